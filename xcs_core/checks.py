@@ -1,0 +1,31 @@
+"""Checks on what users pass in, each with an error that names the cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral, Real
+
+
+def suggestion(name: object, known: Iterable[str]) -> str:
+    """The sentence that follows "unknown name": the nearest known one, or else all of them."""
+    names = list(known)
+    nearest = get_close_matches(str(name), names, n=1)
+    return f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(names)}."
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(value)
+
+
+def number(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or value < low or not value <= high:
+        raise ValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+    return float(value)
+
+
+def one_of(name: str, value: object, known: Iterable[str]) -> str:
+    names = list(known)
+    if not isinstance(value, str) or value not in names:
+        raise ValueError(f"Unknown {name} {value!r}. {suggestion(value, names)}")
+    return value

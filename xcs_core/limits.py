@@ -1,0 +1,14 @@
+"""Limits well above real use. Anything past one is refused before memory is allocated."""
+
+POPULATION_SIZE = 100_000
+MEMORY_BITS = 8
+RUNS = 10_000
+PROBLEMS_TIMES_RUNS = 100_000_000
+MAX_STEPS = 1_000_000
+RECORDED_STEPS = 200_000_000
+RULES_TIMES_RUNS = 50_000_000
+SWEEP_CELLS = 10_000
+SEED = 2**63 - 1
+
+MAZE_CELLS = 10_000
+MAZE_FILE_BYTES = 1_000_000
