@@ -5,41 +5,81 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Cell = tuple[int, int]
+from xcs_core.checks import number
+from xcs_core.mazes import grid
+from xcs_core.mazes.grid import MOVES, THREE_BIT_SENSOR, TWO_BIT_SENSOR, Cell
 
-MOVES = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
-OFFSETS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
-FOOD = -1
-TWO_BIT_SENSOR = {".": 0b00, "T": 0b10, "F": 0b11}
-THREE_BIT_SENSOR = {".": 0b000, "O": 0b010, "Q": 0b011, "F": 0b110, "G": 0b111}
+Item = TypeVar("Item")
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 
-@dataclass(frozen=True)
+def read_only(table: NDArray[Scalar]) -> NDArray[Scalar]:
+    """Tables are computed once and shared, so a write to one would corrupt every later use."""
+    table.flags.writeable = False
+    return table
+
+
+@dataclass(frozen=True, repr=False)
 class Maze:
-    """A grid that wraps around. Cells are (row, column) from the top left, from 0."""
+    """A grid that wraps around. Cells are (row, column) from the top left, from 0.
+
+    `rows` hold `.` (empty), `T` (obstacle) and `F` (food), or else `.`, `O`, `Q`, `F` and `G` for
+    three-bit sensors. `slips` has one probability for each of `cells`, and is all 0 by default.
+    """
 
     rows: tuple[str, ...]
     slips: tuple[float, ...] = ()
     name: str = field(default="maze", compare=False)
 
     def __post_init__(self) -> None:
-        if not self.slips:
-            object.__setattr__(self, "slips", (0.0,) * len(self.cells))
+        rows = _as_tuple("rows", self.rows, "strings, one for each row (Maze.from_text takes a whole text)")
+        if not all(isinstance(row, str) for row in rows):
+            raise ValueError("Each of a maze's rows must be a string, such as 'T.FT'.")
+        if not isinstance(self.name, str):
+            raise ValueError(f"A maze's name must be a string, not {self.name!r}.")
+        object.__setattr__(self, "rows", rows)
+        grid.check(self.rows)
+
+        slips = _as_tuple("slips", self.slips, "probabilities (with_slip takes a single one)")
+        if slips and len(slips) != len(self.cells):
+            raise ValueError(f"slips needs one value per empty cell: {len(self.cells)}, not {len(slips)}.")
+        checked = tuple(number("slip", slip, 0, 1) for slip in slips)
+        object.__setattr__(self, "slips", checked or (0.0,) * len(self.cells))
 
     def with_slip(self, slip: float, cells: Iterable[Cell] | None = None) -> Maze:
         """A copy in which moves out of `cells` (all by default) turn 45° with probability `slip`."""
-        chosen = set(self.cells if cells is None else cells)
-        slips = (slip if cell in chosen else old for cell, old in zip(self.cells, self.slips, strict=True))
+        slip = number("slip", slip, 0, 1)
+        slips = list(self.slips)
+        for cell in self.cells if cells is None else _as_tuple("cells", cells, "(row, column) pairs"):
+            slips[self.index(cell)] = slip
         return replace(self, slips=tuple(slips))
+
+    def index(self, cell: Cell) -> int:
+        """The position of an empty cell in `cells`, and so in every per-cell table."""
+        try:
+            row, column = cell
+            return self._indices[row, column]
+        except (TypeError, ValueError):
+            raise ValueError(f"A cell is a (row, column) pair, not {cell!r}.") from None
+        except KeyError:
+            raise ValueError(
+                f"({row}, {column}) is not an empty cell of {self.name}: {self._describe(row, column)}. "
+                "Cells are (row, column) from the top left, counted from 0."
+            ) from None
+
+    def sensors(self, cell: Cell) -> str:
+        """What the agent senses in a cell, as the papers write it: north first, then clockwise."""
+        return format(self.inputs[self.index(cell)], f"0{self.input_bits}b")
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         """The empty cells in reading order, which is the order of every per-cell table."""
-        return tuple((r, c) for r, row in enumerate(self.rows) for c, s in enumerate(row) if s == ".")
+        return grid.empty_cells(self.rows)
 
     @cached_property
     def input_bits(self) -> int:
@@ -50,23 +90,43 @@ class Maze:
     def inputs(self) -> NDArray[np.int64]:
         """What each cell's sensors read, with north in the highest bits."""
         sensor = TWO_BIT_SENSOR if self.input_bits == 16 else THREE_BIT_SENSOR
-        inputs = np.zeros(len(self.cells), np.int64)
-        for move in range(len(MOVES)):
-            seen = [self._neighbour(cell, move) for cell in self.cells]
-            inputs = inputs << self.input_bits // 8 | [sensor[self.rows[r][c]] for r, c in seen]
-        return inputs
+        codes = np.array([[sensor[symbol] for symbol in row] for row in self.rows], np.int64)
+        shifts = np.arange(len(MOVES))[::-1] * (self.input_bits // len(MOVES))
+        return read_only((grid.surroundings(self.rows, codes) << shifts).sum(axis=1))
 
     @cached_property
     def next_cell(self) -> NDArray[np.int64]:
         """For each cell and move without slip, the index of the cell reached, or FOOD."""
-        index = {cell: i for i, cell in enumerate(self.cells)}
-        table = np.empty((len(self.cells), len(MOVES)), np.int64)
-        for i, cell in enumerate(self.cells):
-            for move in range(len(MOVES)):
-                r, c = self._neighbour(cell, move)
-                table[i, move] = FOOD if self.rows[r][c] in "FG" else index.get((r, c), i)
-        return table
+        return read_only(grid.next_cells(self.rows))
 
-    def _neighbour(self, cell: Cell, move: int) -> Cell:
-        down, right = OFFSETS[move]
-        return (cell[0] + down) % len(self.rows), (cell[1] + right) % len(self.rows[0])
+    @cached_property
+    def _indices(self) -> dict[Cell, int]:
+        return {cell: index for index, cell in enumerate(self.cells)}
+
+    def _describe(self, row: int, column: int) -> str:
+        height, width = len(self.rows), len(self.rows[0])
+        if row not in range(height) or column not in range(width):
+            return f"it is outside the {height}×{width} grid"
+        return "it holds food" if self.rows[int(row)][int(column)] in grid.FOODS else "it is an obstacle"
+
+    def __str__(self) -> str:
+        return "\n".join(self.rows)
+
+    def __repr__(self) -> str:
+        size = f"{len(self.rows)}×{len(self.rows[0])}, {len(self.cells)} empty"
+        slippery = [slip for slip in self.slips if slip]
+        if not slippery:
+            return f"<Maze {self.name}: {size}>"
+        up_to = "up to " if len(set(slippery)) > 1 else ""
+        where = f" in {len(slippery)}" if len(slippery) < len(self.cells) else ""
+        return f"<Maze {self.name}: {size}, slip {up_to}{max(slippery):g}{where}>"
+
+    def __reduce__(self) -> tuple[type[Maze], tuple[object, ...]]:
+        # Pickled tables would come back writeable, so rebuild them instead.
+        return type(self), (self.rows, self.slips, self.name)
+
+
+def _as_tuple(name: str, items: Iterable[Item], kind: str) -> tuple[Item, ...]:
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise ValueError(f"{name} must be a list of {kind}, not {items!r:.40}.")
+    return tuple(items)

@@ -1,0 +1,19 @@
+"""Warnings about mazes, shown at the line of the user's own code that led to them."""
+
+import inspect
+import warnings
+
+
+class SkippedLinesWarning(UserWarning):
+    """Some lines of a maze's text were not read as rows of the grid."""
+
+
+class DistantFoodWarning(UserWarning):
+    """Some payoffs in a maze are too small for XCS to tell apart."""
+
+
+def warn_user(message: str, category: type[Warning]) -> None:
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "xcs_core":
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, category, stacklevel=level)
