@@ -1,0 +1,1 @@
+"""The compiled learner, one file per idea in the papers. Start reading at `xcs.py`."""

@@ -1,0 +1,106 @@
+"""Covering: new rules for a situation that the population does not handle (1999, §2; 1998, §VIII)."""
+
+from .chance import below, happens
+from .compiling import inlined, outlined
+from .deletion import trim
+from .layout import COVERING, NONE, Learner
+from .matching import best_prediction, drop_deleted
+from .population import change_numerosity, insert, mean_error, mean_prediction
+from .register import join_action, random_internal_action, split_action
+from .votes import mean_fitness
+
+INITIAL_PREDICTION, INITIAL_ERROR, INITIAL_FITNESS = 10.0, 0.0, 0.01
+
+
+@inlined
+def needs_covering(learner: Learner) -> bool:
+    settings, actions = learner.settings, learner.match_set.state.actions
+    if settings.covering_all_actions and actions < len(learner.match_set.entries):
+        return True
+    if settings.covering_all_moves and _moves_present(learner) != (1 << settings.moves) - 1:
+        return True
+    return bool(actions == 0) or predictions_collapsed(learner)
+
+
+@inlined
+def predictions_collapsed(learner: Learner) -> bool:
+    """Wilson's φ test: does [M] predict far less than the population does? It signals a loop."""
+    settings, match_set = learner.settings, learner.match_set
+    if settings.phi == 0:
+        return False
+    threshold = settings.phi * mean_prediction(learner.population)
+    if settings.phi_compares_best:
+        return bool(best_prediction(learner) < threshold)
+    total = 0.0
+    if settings.phi_compares_array:
+        for i in range(match_set.state.actions):
+            total += match_set.predictions[i]
+        return bool(total < threshold)
+    for member in range(match_set.state.size):
+        rule = learner.population.rules[match_set.slots[member]]
+        total += rule.prediction * rule.numerosity
+        if total >= threshold:
+            return False
+    return True
+
+
+@outlined
+def cover(learner: Learner, now: int) -> None:
+    """One rule for each missing action that the settings demand, or else one with a random action."""
+    settings, match_set, stream = learner.settings, learner.match_set, learner.stream
+    moves_present = _moves_present(learner)
+    if settings.covering_all_actions and match_set.state.actions < len(match_set.entries):
+        for action in range(len(match_set.entries)):
+            if match_set.entries[action].last_member == NONE:
+                _add_covering_rule(learner, action, now)
+    elif settings.covering_all_moves and moves_present != (1 << settings.moves) - 1:
+        for move in range(settings.moves):
+            if not moves_present >> move & 1:
+                action = join_action(settings, move, random_internal_action(settings, stream))
+                _add_covering_rule(learner, action, now)
+    else:
+        if settings.phi_replaces_weakest and match_set.state.size > 0:
+            change_numerosity(learner.population, settings, _weakest_member(learner), -1)
+        move = below(stream, settings.moves)
+        _add_covering_rule(learner, join_action(settings, move, random_internal_action(settings, stream)), now)
+    drop_deleted(learner, match_set.state.next_serial)
+
+
+@outlined
+def _add_covering_rule(learner: Learner, action: int, now: int) -> None:
+    settings, population, rule = learner.settings, learner.population, learner.newborn[0]
+    rule.care = 0
+    for position in range(settings.condition_bits):
+        wildcards = settings.internal_wildcards if position < settings.memory_bits else settings.wildcards
+        if not (settings.generalise_in_covering and happens(learner.stream, wildcards)):
+            rule.care |= 1 << position
+    rule.value = learner.match_set.state.situation & rule.care
+    rule.action, rule.origin, rule.last_ga = action, COVERING, now
+    rule.numerosity, rule.experience, rule.set_size, rule.noise = 1, 0, 1.0, 0.0
+    rule.prediction, rule.error, rule.fitness = INITIAL_PREDICTION, INITIAL_ERROR, INITIAL_FITNESS
+    if settings.covered_start_population and population.totals.numerosity > 0:
+        rule.prediction = max(mean_prediction(population), 0.0)
+        rule.error = mean_error(population)
+        rule.fitness = 0.1 * mean_fitness(population)
+    # Room is made first, so that the new rule is sure to be in [M].
+    trim(population, settings, learner.stream, settings.population_size - 1)
+    insert(population, settings, rule)
+
+
+@inlined
+def _moves_present(learner: Learner) -> int:
+    present = 0
+    for i in range(learner.match_set.state.actions):
+        move, _ = split_action(learner.settings, int(learner.match_set.actions[i]))
+        present |= 1 << move
+    return present
+
+
+@inlined
+def _weakest_member(learner: Learner) -> int:
+    match_set, rules = learner.match_set, learner.population.rules
+    weakest = match_set.slots[0]
+    for member in range(match_set.state.size):
+        if rules[match_set.slots[member]].prediction < rules[weakest].prediction:
+            weakest = match_set.slots[member]
+    return int(weakest)

@@ -1,0 +1,32 @@
+"""Choosing an action from the prediction array (1999, §3; 1998, §III)."""
+
+from .chance import Stream, below, happens
+from .compiling import inlined
+from .layout import MOVES, Array, Learner
+
+
+@inlined
+def choose_action(learner: Learner, learning: bool) -> int:
+    """In a learning problem, sometimes any action in [M]; otherwise the one that predicts most."""
+    match_set, stream = learner.match_set, learner.stream
+    actions = match_set.state.actions
+    if actions == 0:
+        # Only a frozen learner, which does not cover, can be left without a rule.
+        return below(stream, MOVES)
+    if learning and happens(stream, learner.settings.exploration_rate):
+        return int(match_set.actions[below(stream, actions)])
+    return int(match_set.actions[best_of(match_set.predictions, actions, stream, learner.settings.random_ties)])
+
+
+@inlined
+def best_of(values: Array, count: int, stream: Stream, random_ties: bool) -> int:
+    """Where the largest of the first `count` values is."""
+    best, ties = 0, 1
+    for i in range(1, count):
+        if values[i] == values[best] and random_ties:
+            ties += 1
+            if below(stream, ties) == 0:
+                best = i
+        elif values[i] > values[best]:
+            best, ties = i, 1
+    return best

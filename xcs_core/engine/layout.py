@@ -1,0 +1,129 @@
+"""The engine's data. Everything is allocated before a run and changed in place."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .chance import Stream
+
+# NumPy records and arrays of them, whose fields a type checker cannot see.
+Record = Any
+Array = Any
+
+REWARD = 1000.0
+FOOD = -1
+MOVES = 8
+NULL_MOVE = 8
+NONE = -1
+ORIGINS = ("covering", "GA", "Specify", "given")
+COVERING, GA, SPECIFY, GIVEN = range(4)
+
+
+def record_type(**fields: str) -> np.dtype[np.record]:
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+# A situation is the sensors' bits followed by the register's. A condition is two integers over those
+# bits: `care` is 0 where the condition has #, and `value` holds the other symbols.
+RULE = record_type(
+    prediction="f8",  # p
+    fitness="f8",  # F, of the whole macroclassifier
+    action="i4",  # move + moves × internal action
+    numerosity="i4",  # 0 in a free slot
+    error="f8",  # ε
+    noise="f8",  # μ
+    set_size="f8",  # estimated size of its action sets
+    experience="i8",
+    last_ga="i8",
+    care="i8",
+    value="i8",
+    serial="i8",  # tells a rule from an earlier one in the same slot
+    origin="i4",
+    next_in_bucket="i4",
+)
+TOTALS = record_type(
+    macroclassifiers="i8",
+    numerosity="i8",
+    fitness="f8",
+    prediction="f8",  # Σ p × numerosity
+    error="f8",  # Σ ε × numerosity
+    tickets="i8",
+    fitness_ceiling="f8",
+    words="i8",  # how many 64-slot words hold rules
+    next_serial="i8",
+)
+ACTION_ENTRY = record_type(weighted_prediction="f8", fitness="f8", last_member="i8")
+MATCHED = record_type(size="i8", actions="i8", situation="i8", next_serial="i8")
+CHOSEN = record_type(size="i8", situation="i8", mean_last_ga="f8")
+WALK = record_type(
+    problem="i8",
+    steps="i8",
+    cell="i8",
+    register="i8",
+    learning="i8",
+    clock="i8",  # the GA's time
+    since_rebuild="i8",
+    traced="i8",
+)
+PROBLEM = record_type(
+    steps="i4", macroclassifiers="i4", mean_error="f4", start="u2", learning="?", capped="?"
+)
+STEP = record_type(
+    problem="i4", action="i4", least_error="f4", fittest_error="f4", cell="u2", register="u1"
+)
+
+
+class Population(NamedTuple):
+    """[P], and the indexes that spare the engine from scanning it."""
+
+    rules: Array
+    totals: Record
+    occupied: Array  # a bit per slot
+    probe_care: Array  # a probe is a distinct input, or one value of one register bit
+    probe_value: Array
+    matching: Array  # [word, probe]: a bit per slot, set where the rule agrees with the probe
+    buckets: Array  # hash chains, for finding a duplicate
+    tickets: Array  # each slot's share in the deletion lottery
+    block_tickets: Array  # their sums, 16 slots at a time
+
+
+class MatchSet(NamedTuple):
+    """[M] and its prediction array."""
+
+    state: Record
+    slots: Array
+    earlier_member: Array  # chains the members that share an action
+    actions: Array  # those present
+    predictions: Array  # P(a), beside `actions`
+    entries: Array  # running sums, by action
+
+
+class ActionSet(NamedTuple):
+    """[A]."""
+
+    state: Record
+    slots: Array
+    weights: Array  # scratch: accuracies, or a roulette wheel
+
+
+class Learner(NamedTuple):
+    settings: Record
+    stream: Stream
+    population: Population
+    match_set: MatchSet
+    action_set: ActionSet
+    newborn: Array  # two rules under construction
+    unmutated: Array  # [k]: the probability that k symbols in a row all escape mutation
+
+
+class World(NamedTuple):
+    """The maze as tables, the schedule, where the agent is, and the log."""
+
+    schedule: Record
+    walk: Record
+    input_of: Array  # [cell]: an index into `inputs`
+    inputs: Array
+    next_cell: Array  # [cell, move]
+    slip: Array
+    problems: Array
+    trace: Array

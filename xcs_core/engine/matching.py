@@ -1,0 +1,92 @@
+"""The match set [M], the prediction array, and the action set [A] (1999, §2)."""
+
+from .arithmetic import count_ones, lowest_bit, without_lowest_bit
+from .compiling import inlined
+from .layout import NONE, Learner, Record
+
+
+@inlined
+def form_match_set(learner: Learner, input_index: int, register: int) -> None:
+    """[M]: the rules whose condition agrees with the sensors and the register."""
+    population, match_set = learner.population, learner.match_set
+    memory_bits = learner.settings.memory_bits
+    register_probes = len(population.probe_care) - 2 * memory_bits
+    size = 0
+    # Each rule was compared with every input when it was inserted, so matching is a lookup.
+    for word in range(population.totals.words):
+        members = population.occupied[word] & population.matching[word, input_index]
+        for position in range(memory_bits):
+            members &= population.matching[word, register_probes + 2 * position + (register >> position & 1)]
+        end = size + count_ones(members)
+        while size < end:
+            # Eight at a time, whether or not there are eight: the processor guesses that loop right.
+            for offset in range(8):
+                match_set.slots[size + offset] = 64 * word + lowest_bit(members)
+                members = without_lowest_bit(members)
+            size += 8
+        size = end
+    match_set.state.size = size
+    match_set.state.situation = population.probe_value[input_index] | register
+    match_set.state.next_serial = population.totals.next_serial
+    _form_prediction_array(learner)
+
+
+@inlined
+def _form_prediction_array(learner: Learner) -> None:
+    """P(a): the fitness-weighted mean prediction of the rules in [M] that advocate a."""
+    match_set = learner.match_set
+    for i in range(match_set.state.actions):
+        entry = match_set.entries[match_set.actions[i]]
+        entry.weighted_prediction, entry.fitness, entry.last_member = 0.0, 0.0, NONE
+    actions = 0
+    for member in range(match_set.state.size):
+        rule = learner.population.rules[match_set.slots[member]]
+        entry = match_set.entries[rule.action]
+        match_set.actions[actions] = rule.action
+        actions += entry.last_member == NONE
+        entry.weighted_prediction += rule.prediction * rule.fitness
+        entry.fitness += rule.fitness
+        match_set.earlier_member[member] = entry.last_member
+        entry.last_member = member
+    for i in range(actions):
+        entry = match_set.entries[match_set.actions[i]]
+        match_set.predictions[i] = entry.weighted_prediction / entry.fitness
+    match_set.state.actions = actions
+
+
+@inlined
+def best_prediction(learner: Learner) -> float:
+    best = 0.0
+    for i in range(learner.match_set.state.actions):
+        best = max(best, learner.match_set.predictions[i])
+    return best
+
+
+@inlined
+def form_action_set(learner: Learner, action: int) -> None:
+    """[A]: the rules in [M] that advocate the action."""
+    match_set, action_set = learner.match_set, learner.action_set
+    size, member = 0, match_set.entries[action].last_member
+    while member != NONE:
+        slot = match_set.slots[member]
+        action_set.slots[size] = slot
+        size += _survives(learner.population.rules[slot], match_set.state.next_serial)
+        member = match_set.earlier_member[member]
+    action_set.state.size = size
+    action_set.state.situation = match_set.state.situation
+
+
+@inlined
+def drop_deleted(learner: Learner, next_serial: int) -> None:
+    """Take out of [A] the rules deleted since `next_serial`, and whatever took their slots."""
+    action_set, size = learner.action_set, 0
+    for member in range(action_set.state.size):
+        slot = action_set.slots[member]
+        action_set.slots[size] = slot
+        size += _survives(learner.population.rules[slot], next_serial)
+    action_set.state.size = size
+
+
+@inlined
+def _survives(rule: Record, next_serial: int) -> bool:
+    return bool((rule.numerosity > 0) & (rule.serial < next_serial))

@@ -1,0 +1,42 @@
+"""Tabular Q-learning on the same schedule: the 1999 paper's yardstick."""
+
+import numpy as np
+
+from .chance import Stream, below, happens
+from .compiling import inlined
+from .exploration import best_of
+from .layout import FOOD, MOVES, REWARD, Array, Record, World
+from .world import begin_problem, end_problem, is_traced, make_move, problem_is_over, trace_step
+
+
+@inlined
+def run_q_learning(settings: Record, stream: Stream, table: Array, world: World, steps: int) -> None:
+    """Go on for so many steps, or until the schedule is done. `table` is Q[input, move]."""
+    walk = world.walk
+    for _ in range(steps):
+        if walk.problem == len(world.problems):
+            return
+        if walk.steps == 0:
+            begin_problem(world, stream)
+        values = table[world.input_of[walk.cell]]
+        if walk.learning and happens(stream, settings.exploration_rate):
+            move = below(stream, MOVES)
+        else:
+            move = best_of(values, MOVES, stream, True)
+        if is_traced(world):
+            trace_step(world, move, np.nan, np.nan)
+        make_move(world, stream, move)
+        if not world.schedule.frozen and (walk.learning or settings.update_in_tests):
+            values[move] += settings.beta * (_payoff(settings, table, world) - values[move])
+        if problem_is_over(world):
+            end_problem(world, table.size, np.nan)
+
+
+@inlined
+def _payoff(settings: Record, table: Array, world: World) -> float:
+    if world.walk.cell == FOOD:
+        return REWARD
+    best = 0.0
+    for move in range(MOVES):
+        best = max(best, table[world.input_of[world.walk.cell], move])
+    return float(settings.gamma * best)

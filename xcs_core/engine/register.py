@@ -1,0 +1,45 @@
+"""XCSM's internal register (1998, §V).
+
+An internal action is a base-3 number with a digit per register bit: 0 is # (keep the bit), 1 writes
+0, and 2 writes 1.
+"""
+
+from .chance import Stream, below, happens
+from .compiling import inlined
+from .layout import MOVES, Record
+
+SYMBOLS = "#01"
+
+
+@inlined
+def split_action(settings: Record, action: int) -> tuple[int, int]:
+    """An action's move and its internal action."""
+    if settings.memory_bits == 0:
+        return action, 0
+    return action % (MOVES + 1), action // (MOVES + 1)
+
+
+@inlined
+def join_action(settings: Record, move: int, internal: int) -> int:
+    return int(move + settings.moves * internal)
+
+
+@inlined
+def write_register(register: int, internal: int) -> int:
+    position = 0
+    while internal > 0:
+        digit = internal % 3
+        if digit > 0:
+            register = register & ~(1 << position) | (digit - 1) << position
+        internal //= 3
+        position += 1
+    return register
+
+
+@inlined
+def random_internal_action(settings: Record, stream: Stream) -> int:
+    internal = 0
+    for _ in range(settings.memory_bits):
+        keeps = happens(stream, settings.internal_action_wildcards)
+        internal = 3 * internal + (0 if keeps else 1 + below(stream, 2))
+    return internal

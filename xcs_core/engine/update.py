@@ -1,0 +1,99 @@
+"""Updating prediction p, error ε, noise μ and fitness F in an action set (1999, §2 and §5)."""
+
+from .arithmetic import TINY, half_to_the, power
+from .compiling import inlined
+from .layout import Learner, Record
+from .votes import issue_tickets
+
+
+@inlined
+def update_action_set(learner: Learner, payoff: float) -> None:
+    """Move every rule in [A] towards the payoff P."""
+    settings, action_set = learner.settings, learner.action_set
+    rules, totals = learner.population.rules, learner.population.totals
+    set_size, last_ga, least_error = 0, 0, 1e300
+    for member in range(action_set.state.size):
+        rule = rules[action_set.slots[member]]
+        set_size += rule.numerosity
+        last_ga += rule.last_ga * rule.numerosity
+        least_error = min(least_error, rule.error)
+    action_set.state.mean_last_ga = last_ga / set_size
+
+    least_new_error = 1e300
+    for member in range(action_set.state.size):
+        rule = rules[action_set.slots[member]]
+        old_prediction, old_error = rule.prediction, rule.error
+        update_rule(settings, rule, payoff, least_error, set_size)
+        totals.prediction += rule.numerosity * (rule.prediction - old_prediction)
+        totals.error += rule.numerosity * (rule.error - old_error)
+        least_new_error = min(least_new_error, rule.error)
+    update_fitness(learner, least_new_error)
+
+
+@inlined
+def update_rule(settings: Record, rule: Record, payoff: float, least_error: float, set_size: int) -> None:
+    rule.experience += 1
+    # MAM: a young rule takes the plain mean of what it has seen.
+    rate = max(settings.beta, 1 / rule.experience) if settings.mam else settings.beta
+    if settings.estimate_noise and settings.noise_update_before_error:
+        update_noise(settings, rule, least_error)
+    if settings.update_order_error_first:
+        update_error(settings, rule, payoff, rate)
+        update_prediction(rule, payoff, rate)
+    else:
+        update_prediction(rule, payoff, rate)
+        update_error(settings, rule, payoff, rate)
+    if settings.estimate_noise and settings.noise_update_after_error:
+        update_noise(settings, rule, least_error)
+    rule.set_size += rate * (set_size - rule.set_size)
+
+
+@inlined
+def update_prediction(rule: Record, payoff: float, rate: float) -> None:
+    """p ← p + β (P − p)"""
+    rule.prediction += rate * (payoff - rule.prediction)
+
+
+@inlined
+def update_error(settings: Record, rule: Record, payoff: float, rate: float) -> None:
+    """ε ← ε + β (|P − p| − μ − ε), with ε0 in place of a negative |P − p| − μ. In plain XCS μ is 0."""
+    surprise = abs(payoff - rule.prediction) - rule.noise
+    rule.error += rate * ((surprise if surprise >= 0 else settings.error_threshold) - rule.error)
+
+
+@inlined
+def update_noise(settings: Record, rule: Record, least_error: float) -> None:
+    """μ ← μ + β_ε (least ε in [A] − μ)"""
+    if settings.noise_start_least_error and rule.noise == 0:
+        rule.noise = least_error
+    rule.noise += settings.noise_beta * (least_error - rule.noise)
+
+
+@inlined
+def accuracy(settings: Record, error: float, least_error: float) -> float:
+    """κ: 1 up to ε0, and above it exp(ln α · (ε − ε0)/ε0), or α (ε/ε0)^−ν."""
+    threshold = settings.error_threshold
+    if settings.accuracy_power:
+        inaccurate = max(settings.alpha * power(threshold / max(error, threshold), settings.nu), TINY)
+        return inaccurate if error > threshold else 1.0
+    # Only ratios within [A] matter, so measuring from its least error is exact, and avoids 0/0.
+    excess = max(error, threshold) - max(least_error, threshold)
+    return half_to_the(excess * settings.halvings_per_error)
+
+
+@inlined
+def update_fitness(learner: Learner, least_error: float) -> None:
+    """F ← F + β (κ′ − F), where κ′ is the rule's share of the accuracy in [A]."""
+    settings, population, action_set = learner.settings, learner.population, learner.action_set
+    total = 0.0
+    for member in range(action_set.state.size):
+        rule = population.rules[action_set.slots[member]]
+        action_set.weights[member] = accuracy(settings, rule.error, least_error) * rule.numerosity
+        total += action_set.weights[member]
+    for member in range(action_set.state.size):
+        slot = action_set.slots[member]
+        rule = population.rules[slot]
+        fitness = (1 - settings.beta) * rule.fitness + settings.beta * action_set.weights[member] / total
+        population.totals.fitness += fitness - rule.fitness
+        rule.fitness = fitness
+        issue_tickets(population, settings, slot)

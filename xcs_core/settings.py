@@ -1,0 +1,195 @@
+"""What a run is made of: a learner and a schedule. Frozen, and checked when made."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
+
+import numpy as np
+
+from . import checks, limits
+from .presets import LEARNER_PRESETS, SCHEDULE_PRESETS
+
+SMALL = 1e-6
+
+
+def setting(default: Any, meaning: str, *allowed: Any) -> Any:
+    """A field with its documentation, and its range (low, high) or its list of choices."""
+    return field(default=default, metadata={"meaning": meaning, "allowed": allowed})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    def __new__(cls, *_: Any, **values: Any) -> Self:
+        known = [each.name for each in fields(cls)]
+        for name in values:
+            if name not in known:
+                raise TypeError(f"{cls.__name__} has no setting {name!r}. {checks.suggestion(name, known)}")
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value, allowed = getattr(self, each.name), each.metadata["allowed"]
+            if isinstance(each.default, bool):
+                if not isinstance(value, bool | np.bool_):
+                    raise ValueError(f"{each.name} must be True or False, not {value!r}.")
+                value = bool(value)
+            elif isinstance(each.default, int):
+                value = checks.whole_number(each.name, value, *allowed)
+            elif isinstance(each.default, float):
+                value = checks.number(each.name, value, *allowed)
+            else:
+                value = str(checks.one_of(each.name, value, allowed))
+            object.__setattr__(self, each.name, value)
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some settings changed."""
+        return replace(self, **changes)
+
+
+def engine_values(settings: Settings) -> dict[str, bool | int | float]:
+    """The settings as the engine reads them: a choice such as mutation="niche" becomes `mutation_niche`."""
+    values = {}
+    for each in fields(settings):
+        value = getattr(settings, each.name)
+        if isinstance(value, str):
+            values.update({f"{each.name}_{choice}": choice == value for choice in each.metadata["allowed"]})
+        else:
+            values[each.name] = value
+    return values
+
+
+def _preset(presets: Mapping[str, Mapping[str, Any]], name: str) -> Mapping[str, Any]:
+    return presets[checks.one_of("preset", name, presets)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class XCS(Settings):
+    """XCS; XCSμ with `estimate_noise`; XCSM with `memory_bits`. The defaults are the xcslib preset."""
+
+    population_size: int = setting(1600, "N, in microclassifiers.", 1, limits.POPULATION_SIZE)
+    beta: float = setting(0.2, "β, the learning rate.", SMALL, 1)
+    gamma: float = setting(0.71, "γ, the discount.", 0, 1)
+    exploration_rate: float = setting(1.0, "How often a learning problem takes a random action.", 0, 1)
+    random_ties: bool = setting(True, "Break ties between best actions at random, or take the first.")
+
+    error_threshold: float = setting(10.0, "ε0, in payoff units: the papers' 0.01 × 1000.", SMALL, 1000)
+    accuracy: str = setting("power", "κ above ε0: α(ε/ε0)^−ν, or α^((ε − ε0)/ε0).", "power", "exponential")
+    alpha: float = setting(0.1, "α in the accuracy function.", SMALL, 1)
+    nu: int = setting(5, "ν in the power accuracy function.", 0, 100)
+    update_order: str = setting("error_first", "Which moves first.", "error_first", "prediction_first")
+    mam: bool = setting(True, "Average a rule's first 1/β updates of prediction, error and set size.")
+    update_in_tests: bool = setting(True, "Update rules in test problems too.")
+
+    covering: str = setting(
+        "all_actions",
+        "Cover when [M] is empty, lacks a move, or lacks a pair of move and internal action.",
+        *("empty", "all_moves", "all_actions"),
+    )
+    phi: float = setting(0.0, "φ: also cover when [M] predicts under φ × the population's mean.", 0, 10)
+    phi_compares: str = setting(
+        "total",
+        "What φ tests: the total prediction of [M]'s rules, the prediction array's sum, or its best.",
+        *("total", "array", "best"),
+    )
+    phi_replaces: str = setting(
+        "any",
+        "Which rule makes way when φ covers: any, by ordinary deletion, or [M]'s lowest prediction.",
+        *("any", "weakest"),
+    )
+    covered_start: str = setting(
+        "constants",
+        "A covered rule's p, ε, F: 10, 0, 0.01; or the population's means, with a tenth of the fitness.",
+        *("constants", "population"),
+    )
+    wildcards: float = setting(0.3, "P#, the chance of # in each sensor bit of a covered rule.", 0, 1)
+    generalise_in_covering: bool = setting(True, "Let covering put # in conditions.")
+    generalise_in_mutation: bool = setting(True, "Let mutation put # in conditions.")
+
+    ga_threshold: int = setting(25, "θ, the mean time between GA calls in an action set.", 0, 10**12)
+    ga_clock: str = setting("learning_steps", "Which steps θ counts.", "learning_steps", "all_steps")
+    crossover_rate: float = setting(0.8, "χ, the chance of crossover.", 0, 1)
+    crossover: str = setting(
+        "joint", "One cut through both conditions, or one in each.", "joint", "separate"
+    )
+    mutation_rate: float = setting(0.01, "The chance that a symbol mutates.", 0, 1)
+    mutation: str = setting("niche", "Keep the child matching, or take any other symbol.", "niche", "free")
+    action_mutation: str = setting(
+        "symbols",
+        "Mutate each symbol (3 bits, or 2 + b ternary), or the move and the internal action whole.",
+        *("symbols", "whole"),
+    )
+    child_start: str = setting(
+        "parents",
+        "A child's ε: its parents', a quarter of theirs, or a quarter of the population's mean. "
+        "Its F is a tenth of the same source's.",
+        *("parents", "quartered", "population"),
+    )
+    child_experience: int = setting(1, "A child's experience. With MAM, 0 forgets what it inherits.", 0, 1000)
+    ga_subsumption: bool = setting(True, "Let an accurate, more general rule absorb a child.")
+    subsumption_experience: int = setting(20, "θ_sub: a subsumer's experience exceeds this.", 0, 10**12)
+    low_fitness: float = setting(0.1, "δ: delete sooner below δ × mean fitness. 0 is set size alone.", 0, 1)
+    deletion_experience: int = setting(20, "θ_del: low fitness counts above this experience.", 0, 10**12)
+
+    specify: bool = setting(False, "Use the Specify operator.")
+    specify_experience: int = setting(20, "N_Sp: [A]'s mean experience must exceed this.", 0, 10**12)
+    specify_rate: float = setting(0.5, "P_Sp, the chance that Specify fills each #.", 0, 1)
+
+    estimate_noise: bool = setting(False, "XCSμ: estimate the environment's noise μ, and discount it.")
+    noise_beta: float = setting(0.05, "β_ε, the learning rate of μ.", 0, 1)
+    noise_start: str = setting("zero", "Where μ starts: 0, or [A]'s least error.", "zero", "least_error")
+    noise_update: str = setting("before_error", "When μ moves.", "before_error", "after_error")
+    inherited_noise: float = setting(1.0, "The share of its parents' μ that a child starts with.", 0, 1)
+
+    memory_bits: int = setting(0, "XCSM: b, the register's size. Adds the null move.", 0, limits.MEMORY_BITS)
+    internal_wildcards: float = setting(0.3, "P# for the internal condition.", 0, 1)
+    internal_action_wildcards: float = setting(1 / 3, "P# for the internal action, where # keeps a bit.", 0, 1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        moves = 8 + (self.memory_bits > 0)
+        needed = {"empty": 1, "all_moves": moves, "all_actions": moves * 3**self.memory_bits}[self.covering]
+        if needed > self.population_size:
+            raise ValueError(
+                f"covering={self.covering!r} needs {needed:,} rules for each input, but population_size is "
+                f"{self.population_size:,}. Raise population_size, or use covering='empty'."
+            )
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> XCS:
+        """A named set of settings, with any changes. docs/settings.md lists them."""
+        return cls(**{**_preset(LEARNER_PRESETS, name), **changes})
+
+
+@dataclass(frozen=True, kw_only=True)
+class QLearning(Settings):
+    """Tabular Q-learning over the same sensors and moves, with a table that starts at zero."""
+
+    beta: float = setting(0.2, "β, the learning rate.", SMALL, 1)
+    gamma: float = setting(0.71, "γ, the discount.", 0, 1)
+    exploration_rate: float = setting(1.0, "How often a learning problem takes a random move.", 0, 1)
+    update_in_tests: bool = setting(True, "Update the table in test problems too.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule(Settings):
+    """How many problems a run has, and of which kind. The defaults are the lanzi1999 preset."""
+
+    problems: int = setting(6000, "Learning and test problems together.", 0, limits.PROBLEMS_TIMES_RUNS)
+    max_steps: int = setting(500, "A problem stops after this many steps.", 1, limits.MAX_STEPS)
+    alternate: bool = setting(False, "Alternate learning and tests, instead of tossing a coin.")
+    final_tests: int = setting(0, "Test problems that follow the others.", 0, limits.PROBLEMS_TIMES_RUNS)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.problems + self.final_tests == 0:
+            raise ValueError("There is nothing to run: problems and final_tests are both 0.")
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Schedule:
+        """A named schedule, with any changes."""
+        return cls(**{**_preset(SCHEDULE_PRESETS, name), **changes})
+
+
+Learner = XCS | QLearning
