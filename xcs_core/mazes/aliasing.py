@@ -1,7 +1,7 @@
 """Cells that look alike, and the best that an agent can do when it has only its sensors."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
 
@@ -13,6 +13,9 @@ from xcs_core.mazes.solvers import lower_bound, optimal_moves, steps_to_food
 Groups = tuple[tuple[Cell, ...], ...]
 # The indices of the cells that the agent may be in, given all that it has sensed.
 Belief = tuple[int, ...]
+# A heap of (bound on the total steps, bound on those still to go, beliefs left to solve).
+# Among equal totals, the second puts first whatever is nearest to food.
+Queue = list[tuple[int, int, tuple[Belief, ...]]]
 
 
 class OptimumUnavailable(ValueError):
@@ -79,52 +82,75 @@ class _BeliefSearch:
 
     Look-alikes have the same neighbours, so a move blocks all of them, feeds all of them, or shifts
     all of them. Beliefs therefore never merge, and one that splits leaves smaller problems to solve.
+    Each of those has its own search, which is run only while its answer can still matter.
     """
 
     def __init__(self, maze: Maze) -> None:
         self.inputs: list[int] = maze.inputs.tolist()
         self.next_by_move: list[list[int]] = maze.next_cell.T.tolist()
         self.distance = [int(steps) for steps in steps_to_food(maze)]
-        self.solved: dict[Belief, int] = {}
+        # The best lower bound so far for each belief met. It is exact once the search has finished.
+        self.bounds: dict[Belief, int] = {}
+        self.unfinished: dict[Belief, Iterator[int]] = {}
         self.moves_left = limits.OPTIMUM_SEARCH_MOVES
 
-    def total_steps(self, beliefs: Iterable[Belief]) -> int:
-        return sum(self._fewest_steps(belief) for belief in beliefs)
+    def total_steps(self, beliefs: tuple[Belief, ...]) -> int:
+        for belief in beliefs:
+            self._bound(belief)
+            while belief in self.unfinished:
+                self._tighten(belief)
+        return sum(map(self._bound, beliefs))
 
-    def _fewest_steps(self, belief: Belief) -> int:
-        if len(belief) == 1 or self.distance[belief[0]] == 1:
-            return self._at_least(belief)
-        if belief not in self.solved:
-            self.solved[belief] = self._search(belief)
-        return self.solved[belief]
+    def _bound(self, belief: Belief) -> int:
+        if belief not in self.bounds:
+            self.bounds[belief] = self._shortest_paths(belief)
+            if len(belief) > 1 and self.distance[belief[0]] > 1:
+                self.unfinished[belief] = self._rising_bounds(belief)
+        return self.bounds[belief]
 
-    def _at_least(self, cells: Iterable[int]) -> int:
+    def _shortest_paths(self, cells: Iterable[int]) -> int:
         return sum(self.distance[cell] for cell in cells)
 
-    def _search(self, start: Belief) -> int:
-        # An entry is (bound on the total, steps still to go at least, beliefs left to solve).
-        # Among equal bounds, the second puts first whatever is nearest to food.
-        queue: list[tuple[int, int, tuple[Belief, ...]]] = [(0, 0, (start,))]
-        visited = set()
+    def _tighten(self, belief: Belief) -> None:
+        try:
+            self.bounds[belief] = next(self.unfinished[belief])
+        except StopIteration:
+            del self.unfinished[belief]
+
+    def _rising_bounds(self, start: Belief) -> Iterator[int]:
+        """Ever higher lower bounds on the steps from `start`, of which the last is exact."""
+        queue: Queue = []
+        visited = {start}
+        self._push_moves(queue, start, spent=0)
         while True:
-            bound, to_go, beliefs = heappop(queue)
-            spent = bound - to_go
-            if not beliefs:
-                return spent
-            if beliefs in visited:
+            total, to_go, beliefs = heappop(queue)
+            spent = total - to_go
+            if total > self.bounds[start]:
+                yield total
+            self._charge(len(beliefs) + len(MOVES))
+            if len(beliefs) == 1 and self.distance[beliefs[0][0]] > 1:
+                if beliefs[0] not in visited:
+                    visited.add(beliefs[0])
+                    self._push_moves(queue, beliefs[0], spent)
                 continue
-            visited.add(beliefs)
-            if len(beliefs) > 1 or self.distance[beliefs[0][0]] == 1:
-                heappush(queue, (spent + self.total_steps(beliefs), 0, ()))
-                continue
-            for cells in self._shifts(beliefs[0]):
-                to_go = self._at_least(cells)
+            if sum(map(self._bound, beliefs)) == to_go:
+                unsolved = [belief for belief in beliefs if belief in self.unfinished]
+                if not unsolved:
+                    return
+                self._tighten(min(unsolved, key=len))
+            to_go = sum(map(self._bound, beliefs))
+            heappush(queue, (spent + to_go, to_go, beliefs))
+
+    def _push_moves(self, queue: Queue, belief: Belief, spent: int) -> None:
+        self._charge(len(belief) * len(MOVES))
+        for next_cell in self.next_by_move:
+            if next_cell[belief[0]] != belief[0]:
+                cells = sorted(next_cell[cell] for cell in belief)
+                to_go = self._shortest_paths(cells)
                 heappush(queue, (spent + len(cells) + to_go, to_go, _by_input(cells, self.inputs)))
 
-    def _shifts(self, belief: Belief) -> list[list[int]]:
-        """Where the cells of a belief end up, for each move that is not blocked."""
-        self.moves_left -= len(belief) * len(MOVES)
+    def _charge(self, moves: int) -> None:
+        """Work is counted and not timed, so that every machine gives up on the same mazes."""
+        self.moves_left -= moves
         if self.moves_left < 0:
             raise OptimumUnavailable
-        first = belief[0]
-        return [sorted(to[cell] for cell in belief) for to in self.next_by_move if to[first] != first]

@@ -30,11 +30,16 @@ class CellError(ValueError):
         self.cell, self.fault = cell, fault
 
     def __str__(self) -> str:
-        return f"Row {self.cell[0]}, column {self.cell[1]} (counted from 0): {self.fault}"
+        return self.message()
+
+    def message(self, line: int | None = None) -> str:
+        in_file = "" if line is None else f"; line {line}"
+        return f"Row {self.cell[0]}, column {self.cell[1]} (counted from 0{in_file}): {self.fault}"
 
 
 def check(rows: Rows) -> None:
     """Refuse a grid unless an agent can reach food from every empty cell of it."""
+    check_size(rows)
     check_shape(rows)
     symbols = set("".join(rows))
     sensor = TWO_BIT_SENSOR if "T" in symbols else THREE_BIT_SENSOR
@@ -51,12 +56,16 @@ def check(rows: Rows) -> None:
             raise CellError(cell, "food is unreachable from this empty cell. Open a way, or fill it in.")
 
 
+def check_size(rows: Sequence[Sized]) -> None:
+    size = sum(len(row) for row in rows)
+    if size > limits.MAZE_CELLS:
+        raise ValueError(f"The maze has {size:,} cells, walls included. The limit is {limits.MAZE_CELLS:,}.")
+
+
 def check_shape(rows: Sequence[Sized]) -> None:
     widths = [len(row) for row in rows]
     if not any(widths):
         raise ValueError("The maze is empty: it has no rows of cells.")
-    if sum(widths) > limits.MAZE_CELLS:
-        raise ValueError(f"The maze has {sum(widths):,} cells, and the limit is {limits.MAZE_CELLS:,}.")
     usual = Counter(widths).most_common(1)[0][0]
     for r, width in enumerate(widths):
         if width != usual:
@@ -71,7 +80,7 @@ def empty_cells(rows: Rows) -> tuple[Cell, ...]:
 def surroundings(rows: Rows, values: NDArray[np.int64]) -> NDArray[np.int64]:
     """Given a value for every place on the grid, the eight values around each empty cell."""
     places = np.array(empty_cells(rows))[:, None] + np.array(OFFSETS)
-    return values[places[..., 0] % len(rows), places[..., 1] % len(rows[0])]
+    return np.asarray(values[places[..., 0] % len(rows), places[..., 1] % len(rows[0])])
 
 
 def next_cells(rows: Rows) -> NDArray[np.int64]:

@@ -1,8 +1,82 @@
-from xcs_core.checks import one_of
+"""Load a maze by its bundled name, or from a file."""
+
+import codecs
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from xcs_core import limits
+from xcs_core.checks import number, suggestion
 from xcs_core.mazes.bundled import BUNDLED, GRIDS
 from xcs_core.mazes.maze import Maze
 
+# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
+BYTE_ORDER_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
 
-def load_maze(name_or_path: str, slip: float = 0.0) -> Maze:
-    name = one_of("maze", name_or_path.lower(), BUNDLED).capitalize()
-    return Maze(tuple(GRIDS[name].split()), name=name).with_slip(slip)
+
+def load_maze(
+    name_or_path: str | os.PathLike[str],
+    slip: float = 0.0,
+    *,
+    wrap: bool = True,
+    legend: Mapping[str, str] | None = None,
+) -> Maze:
+    """One of the `BUNDLED` mazes, or the maze in a text file. See `Maze.from_text` for the options."""
+    if not isinstance(name_or_path, str | os.PathLike):
+        raise ValueError(f"load_maze takes a bundled maze's name or a file's path, not {name_or_path!r:.40}.")
+    slip = number("slip", slip, 0, 1)
+    for name, text in GRIDS.items():
+        if isinstance(name_or_path, str) and name_or_path.strip().lower() == name.lower():
+            return Maze.from_text(text, slip=slip, wrap=wrap, legend=legend, name=name)
+
+    path = _existing_file(os.fspath(name_or_path))
+    try:
+        return Maze.from_text(_read_text(path), slip=slip, wrap=wrap, legend=legend, name=path.stem)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _existing_file(given: str) -> Path:
+    if "\n" in given:
+        raise ValueError("load_maze takes a name or a path. For the text of a grid, use Maze.from_text.")
+    try:
+        path = Path(given).expanduser()
+        if path.is_file():
+            return path
+    except (OSError, RuntimeError) as error:
+        raise ValueError(f"The path {given!r:.200} cannot be read: {error!s:.80}") from None
+    if given and path.exists():
+        raise ValueError(f"{given!r} is not a file. Give the path of a maze's text file.")
+    raise ValueError(f"No file or bundled maze is called {given!r}. {suggestion(given.lower(), BUNDLED)}")
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.MAZE_FILE_BYTES + 1)
+    except OSError as error:
+        raise ValueError(f"The file cannot be read: {error.strerror}.") from None
+    if len(data) > limits.MAZE_FILE_BYTES:
+        raise ValueError(f"The file is past the limit of {limits.MAZE_FILE_BYTES:,} bytes.")
+    for encoding in _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise ValueError("This is not a text file, or it is cut short. Save the maze as plain text or CSV.")
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    for encoding, marks in BYTE_ORDER_MARKS.items():
+        if data.startswith(marks):
+            return (encoding,)
+    # Without a mark, UTF-16 shows by the zero in every other byte.
+    for encoding, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
+        if 4 * high_bytes.count(0) > 3 * len(high_bytes):
+            return (encoding,)
+    return "utf-8", "cp1252", "latin-1"

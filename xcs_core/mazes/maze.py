@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xcs_core.checks import number
 from xcs_core.mazes import grid
 from xcs_core.mazes.grid import MOVES, THREE_BIT_SENSOR, TWO_BIT_SENSOR, Cell
+from xcs_core.mazes.reader import read_rows
 
 Item = TypeVar("Item")
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -50,6 +51,23 @@ class Maze:
             raise ValueError(f"slips needs one value per empty cell: {len(self.cells)}, not {len(slips)}.")
         checked = tuple(number("slip", slip, 0, 1) for slip in slips)
         object.__setattr__(self, "slips", checked or (0.0,) * len(self.cells))
+
+    @classmethod
+    def from_text(
+        cls,
+        text: str,
+        *,
+        slip: float = 0.0,
+        wrap: bool = True,
+        legend: Mapping[str, str] | None = None,
+        name: str = "maze",
+    ) -> Maze:
+        """Read a grid as people type or save it. Skipped lines raise a `SkippedLinesWarning`.
+
+        `wrap=False` puts a ring of obstacles around a grid that has none. `legend` says what symbols
+        mean, as in `{" ": "empty", "X": "obstacle", "$": "food"}`.
+        """
+        return cls(read_rows(text, wrap=wrap, legend=legend, name=name), name=name).with_slip(slip)
 
     def with_slip(self, slip: float, cells: Iterable[Cell] | None = None) -> Maze:
         """A copy in which moves out of `cells` (all by default) turn 45° with probability `slip`."""

@@ -92,22 +92,24 @@ def _best_values(maze: Maze, gains: Values, discount: float) -> Values:
     def look_ahead(values: Values) -> Values:
         return gains + discount * _expected(maze, _on_arrival(maze, values, at_food=0))
 
-    policy = _head_for_food(maze)
+    values = _policy_values(maze, _head_for_food(maze), gains, discount)
     while True:
-        values = _policy_values(maze, policy, gains, discount)
         by_move = look_ahead(values)
         if (by_move.max(axis=1) - values).max() <= TIE / 100 * np.abs(values).max():
             return values
         # An improvement spreads one cell per sweep, and sweeps cost far less than solving.
         for _ in range(SWEEPS_PER_SOLVE):
             by_move = look_ahead(by_move.max(axis=1))
-        policy = by_move.argmax(axis=1)
+        improved = _policy_values(maze, by_move.argmax(axis=1), gains, discount)
+        if improved.sum() <= values.sum():  # Only rounding was left to gain.
+            return values
+        values = improved
 
 
 def _head_for_food(maze: Maze) -> Policy:
     """A policy that is sure to reach food, as undiscounted policy iteration needs to start from."""
     distance = np.append(grid.distances(maze.next_cell), 0)
-    shortest = distance[maze.next_cell].argmin(axis=1)
+    shortest: Policy = distance[maze.next_cell].argmin(axis=1)
     # A move that nearly always slips gets there sooner when aimed 45° off.
     return np.where(np.array(maze.slips) > 0.9, (shortest + 1) % len(MOVES), shortest)
 
