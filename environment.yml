@@ -1,0 +1,28 @@
+# conda env create -f environment.yml && conda activate xcs-core
+name: xcs-core
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbconvert-core>=7.16
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - papermill>=2.6
+  - scipy>=1.13
+  - tqdm>=4.66
+  # For sweeps on a cluster
+  - distributed>=2024.8
+  # For the tests
+  - hypothesis>=6.100
+  - nbval>=0.11
+  - pytest>=8
+  - pip
+  - pip:
+      - --editable .
