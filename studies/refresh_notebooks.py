@@ -1,0 +1,72 @@
+"""Run the committed notebooks and keep their outputs: python -m studies.refresh_notebooks [NOTEBOOK ...]"""
+
+import argparse
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+
+from xcs_core.cli.bundle import find_notebooks
+from xcs_core.cli.kernel import NotebookError, execute, shared_cache
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path, environment: dict[str, str]) -> None:
+    """Take over the outputs and nothing else, so that timestamps and widget state never reach the file."""
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder) / path.name
+        execute(path, scratch, {}, environment)
+        executed = nbformat.read(scratch, as_version=4)
+
+    notebook = nbformat.read(path, as_version=4)
+    if [cell.source for cell in notebook.cells] != [cell.source for cell in executed.cells]:
+        raise NotebookError("It was edited while it ran.")
+    for key in ("papermill", "widgets"):
+        notebook.metadata.pop(key, None)
+    for cell, executed_cell in zip(notebook.cells, executed.cells, strict=True):
+        for key in ("papermill", "execution"):
+            cell.metadata.pop(key, None)
+        if cell.cell_type == "code":
+            cell.execution_count = executed_cell.execution_count
+            cell.outputs = tidy(executed_cell.outputs)
+    nbformat.write(notebook, path)
+
+
+def tidy(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
+    """Outputs without what differs from one run to the next."""
+    tidied: list[nbformat.NotebookNode] = []
+    for output in outputs:
+        # A view points, by a random id, to a widget that ended with the kernel.
+        output.get("data", {}).pop(WIDGET_VIEW, None)
+        # Where printed text is cut into pieces depends on timing.
+        if output.output_type == "stream" and tidied and tidied[-1].get("name") == output.name:
+            tidied[-1].text += output.text
+        else:
+            tidied.append(output)
+    return tidied
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", help="names, their beginnings, or paths; default: all")
+    try:
+        paths = find_notebooks(parser.parse_args().notebooks)
+    except (ValueError, OSError) as error:
+        parser.error(str(error))
+
+    status = 0
+    with shared_cache() as environment:
+        for path in paths:
+            print(path.stem, flush=True)
+            try:
+                refresh(path, environment)
+            except NotebookError as error:
+                print(f"    {path.stem} failed, and is unchanged. {error}", file=sys.stderr)
+                status = 1
+    return status
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

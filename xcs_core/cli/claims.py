@@ -1,0 +1,52 @@
+"""From the verdict files that notebooks leave to one table, claims.csv."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+Verdict = dict[str, object]
+
+_FIRST_COLUMNS = ("claim", "verdict", "departure_verdict")
+_PAPER_ORDER = {"S": 0, "M": 1}
+
+
+def take_verdicts(out: Path) -> list[Verdict]:
+    """Read the verdicts under `out` and remove them, so that none can be counted again."""
+    folder = out / "verdicts"
+    verdicts = []
+    for path in sorted(folder.glob("*.json")):
+        with suppress(ValueError):  # cut short by a kill, so it belongs to a notebook that failed
+            verdict = json.loads(path.read_bytes())
+            if not (isinstance(verdict, dict) and "claim" in verdict):
+                continue  # the user's own file
+            verdicts.append(verdict)
+        path.unlink()
+    with suppress(OSError):
+        folder.rmdir()
+    return verdicts
+
+
+def write_claims(verdicts: Iterable[Verdict], path: Path) -> None:
+    rows = sorted(verdicts, key=_reading_order)
+    columns = dict.fromkeys([*_FIRST_COLUMNS, *(column for row in rows for column in row)])
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, columns))
+        writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+
+
+def _reading_order(verdict: Verdict) -> tuple[int, list[str | int]]:
+    """S1, S2, ..., S16, then M1, ..., M14, then any other claim."""
+    parts = re.split(r"(\d+)", str(verdict["claim"]))
+    paper = _PAPER_ORDER.get(parts[0], len(_PAPER_ORDER))
+    return paper, [int(part) if part.isdecimal() else part for part in parts]
+
+
+def _inert(value: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value

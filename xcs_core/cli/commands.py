@@ -1,0 +1,73 @@
+"""Arguments in, exit status out."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from xcs_core.checks import whole_number
+from xcs_core.cli.bundle import copy_notebooks, find_notebooks
+from xcs_core.cli.kernel import CELL_TIMEOUT
+from xcs_core.cli.plan import plan
+from xcs_core.cli.reproduce import reproduce
+from xcs_core.version import __version__
+
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+LONGEST_TIMEOUT = 14 * 24 * 3600
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        if arguments.command == "notebooks":
+            copy_notebooks(arguments.folder.expanduser())
+            return 0
+        timeout = whole_number("--timeout", arguments.timeout, 1, LONGEST_TIMEOUT)
+        out = arguments.out.expanduser().resolve()
+        jobs = plan(find_notebooks(arguments.notebooks), out, dict(arguments.parameters))
+        return 0 if reproduce(jobs, out, html=arguments.html, timeout=timeout) else FAILED
+    except (ValueError, OSError) as error:
+        print(f"xcs-core: {error}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        print("\nxcs-core: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="xcs-core", description="Two papers on XCS, replicated.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    run = commands.add_parser("reproduce", help="run notebooks, and keep their figures and verdicts")
+    run.add_argument(
+        "notebooks",
+        nargs="*",
+        metavar="NOTEBOOK",
+        help="a bundled notebook's name, its beginning (03), or a path; default: all bundled notebooks",
+    )
+    run.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="for notebooks, figures/ and claims.csv"
+    )
+    run.add_argument(
+        "-p",
+        "--parameter",
+        dest="parameters",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "VALUE"),
+        help="set a parameter in the notebooks that declare it; may be repeated",
+    )
+    run.add_argument("--html", action="store_true", help="also write each notebook as a web page")
+    run.add_argument(
+        "--timeout",
+        type=int,
+        default=CELL_TIMEOUT,
+        metavar="SECONDS",
+        help="the longest that one cell may take; default: %(default)s",
+    )
+
+    copy = commands.add_parser("notebooks", help="copy the bundled notebooks into a folder")
+    copy.add_argument("folder", type=Path, metavar="DIR", help="notebooks that are already there are kept")
+    return parser
