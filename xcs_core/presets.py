@@ -16,3 +16,8 @@ SCHEDULE_PRESETS: dict[str, dict[str, Any]] = {
     "lanzi1999": {},
     "lanzi1998": {"problems": 10_000, "final_tests": 2500},
 }
+
+PER_MAZE: dict[str, dict[str, dict[str, Any]]] = {
+    "lanzi1999": {"Woods1": {"population_size": 400}},
+    "lanzi1998": {},
+}

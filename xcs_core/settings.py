@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -110,9 +110,7 @@ class XCS(Settings):
     ga_threshold: int = setting(25, "θ, the mean time between GA calls in an action set.", 0, 10**12)
     ga_clock: str = setting("learning_steps", "Which steps θ counts.", "learning_steps", "all_steps")
     crossover_rate: float = setting(0.8, "χ, the chance of crossover.", 0, 1)
-    crossover: str = setting(
-        "joint", "One cut through both conditions, or one in each.", "joint", "separate"
-    )
+    crossover: str = setting("joint", "One cut through both conditions, or one in each.", "joint", "separate")
     mutation_rate: float = setting(0.01, "The chance that a symbol mutates.", 0, 1)
     mutation: str = setting("niche", "Keep the child matching, or take any other symbol.", "niche", "free")
     action_mutation: str = setting(
@@ -144,7 +142,9 @@ class XCS(Settings):
 
     memory_bits: int = setting(0, "XCSM: b, the register's size. Adds the null move.", 0, limits.MEMORY_BITS)
     internal_wildcards: float = setting(0.3, "P# for the internal condition.", 0, 1)
-    internal_action_wildcards: float = setting(1 / 3, "P# for the internal action, where # keeps a bit.", 0, 1)
+    internal_action_wildcards: float = setting(
+        1 / 3, "P# for the internal action, where # keeps a bit.", 0, 1
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -170,6 +170,7 @@ class QLearning(Settings):
     gamma: float = setting(0.71, "γ, the discount.", 0, 1)
     exploration_rate: float = setting(1.0, "How often a learning problem takes a random move.", 0, 1)
     update_in_tests: bool = setting(True, "Update the table in test problems too.")
+    memory_bits: ClassVar[int] = 0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,7 +40,7 @@ def new_learner(values: Values, inputs: Array, input_bits: int, stream: Stream, 
     match_set = MatchSet(
         state=_blank(layout.MATCHED),
         slots=np.zeros(capacity + 8, np.uint32),
-        earlier_member=np.zeros(capacity, np.int64),
+        members=np.zeros(capacity, layout.MEMBER),
         actions=np.zeros(capacity + 1, np.uint32),
         predictions=np.zeros(capacity),
         entries=entries,

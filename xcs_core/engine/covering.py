@@ -62,7 +62,9 @@ def cover(learner: Learner, now: int) -> None:
         if settings.phi_replaces_weakest and match_set.state.size > 0:
             change_numerosity(learner.population, settings, _weakest_member(learner), -1)
         move = below(stream, settings.moves)
-        _add_covering_rule(learner, join_action(settings, move, random_internal_action(settings, stream)), now)
+        _add_covering_rule(
+            learner, join_action(settings, move, random_internal_action(settings, stream)), now
+        )
     drop_deleted(learner, match_set.state.next_serial)
 
 

@@ -15,7 +15,9 @@ def choose_action(learner: Learner, learning: bool) -> int:
         return below(stream, MOVES)
     if learning and happens(stream, learner.settings.exploration_rate):
         return int(match_set.actions[below(stream, actions)])
-    return int(match_set.actions[best_of(match_set.predictions, actions, stream, learner.settings.random_ties)])
+    return int(
+        match_set.actions[best_of(match_set.predictions, actions, stream, learner.settings.random_ties)]
+    )
 
 
 @inlined

@@ -52,6 +52,8 @@ TOTALS = record_type(
     words="i8",  # how many 64-slot words hold rules
     next_serial="i8",
 )
+# `earlier` and `last_member` chain the members of [M] that share an action.
+MEMBER = record_type(prediction="f8", fitness="f8", action="u4", earlier="i4")
 ACTION_ENTRY = record_type(weighted_prediction="f8", fitness="f8", last_member="i8")
 MATCHED = record_type(size="i8", actions="i8", situation="i8", next_serial="i8")
 CHOSEN = record_type(size="i8", situation="i8", mean_last_ga="f8")
@@ -68,9 +70,7 @@ WALK = record_type(
 PROBLEM = record_type(
     steps="i4", macroclassifiers="i4", mean_error="f4", start="u2", learning="?", capped="?"
 )
-STEP = record_type(
-    problem="i4", action="i4", least_error="f4", fittest_error="f4", cell="u2", register="u1"
-)
+STEP = record_type(problem="i4", action="i4", least_error="f4", fittest_error="f4", cell="u2", register="u1")
 
 
 class Population(NamedTuple):
@@ -92,7 +92,7 @@ class MatchSet(NamedTuple):
 
     state: Record
     slots: Array
-    earlier_member: Array  # chains the members that share an action
+    members: Array
     actions: Array  # those present
     predictions: Array  # P(a), beside `actions`
     entries: Array  # running sums, by action

@@ -2,7 +2,7 @@
 
 from .arithmetic import count_ones, lowest_bit, without_lowest_bit
 from .compiling import inlined
-from .layout import NONE, Learner, Record
+from .layout import NONE, Learner, MatchSet, Record
 
 
 @inlined
@@ -38,20 +38,39 @@ def _form_prediction_array(learner: Learner) -> None:
     for i in range(match_set.state.actions):
         entry = match_set.entries[match_set.actions[i]]
         entry.weighted_prediction, entry.fitness, entry.last_member = 0.0, 0.0, NONE
-    actions = 0
-    for member in range(match_set.state.size):
-        rule = learner.population.rules[match_set.slots[member]]
-        entry = match_set.entries[rule.action]
-        match_set.actions[actions] = rule.action
-        actions += entry.last_member == NONE
-        entry.weighted_prediction += rule.prediction * rule.fitness
-        entry.fitness += rule.fitness
-        match_set.earlier_member[member] = entry.last_member
+    size = match_set.state.size
+    # Gathering first keeps the slow reads from the population out of the chain of running sums.
+    for member in range(size):
+        rule, gathered = learner.population.rules[match_set.slots[member]], match_set.members[member]
+        gathered.action, gathered.prediction, gathered.fitness = rule.action, rule.prediction, rule.fitness
+    for member in range(size):
+        gathered = match_set.members[member]
+        entry = match_set.entries[gathered.action]
+        weighted, fitness = gathered.prediction * gathered.fitness, gathered.fitness
+        gathered.earlier = entry.last_member
+        entry.weighted_prediction += weighted
+        entry.fitness += fitness
         entry.last_member = member
+    actions = _list_actions(match_set)
     for i in range(actions):
         entry = match_set.entries[match_set.actions[i]]
         match_set.predictions[i] = entry.weighted_prediction / entry.fitness
     match_set.state.actions = actions
+
+
+@inlined
+def _list_actions(match_set: MatchSet) -> int:
+    """Fill in the actions present in [M], from whichever is shorter: all actions, or its members."""
+    count = 0
+    if len(match_set.entries) <= match_set.state.size:
+        for action in range(len(match_set.entries)):
+            match_set.actions[count] = action
+            count += match_set.entries[action].last_member != NONE
+    else:
+        for member in range(match_set.state.size):
+            match_set.actions[count] = match_set.members[member].action
+            count += match_set.members[member].earlier == NONE
+    return count
 
 
 @inlined
@@ -71,7 +90,7 @@ def form_action_set(learner: Learner, action: int) -> None:
         slot = match_set.slots[member]
         action_set.slots[size] = slot
         size += _survives(learner.population.rules[slot], match_set.state.next_serial)
-        member = match_set.earlier_member[member]
+        member = match_set.members[member].earlier
     action_set.state.size = size
     action_set.state.situation = match_set.state.situation
 
