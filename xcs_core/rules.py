@@ -22,7 +22,7 @@ LARGEST = 10**9
 # Each numeric column's default for a given rule, and its range.
 NUMBERS = {
     "prediction": (INITIAL_PREDICTION, 0, LARGEST),
-    "error": (INITIAL_ERROR, 0, LARGEST),
+    "error": (INITIAL_ERROR, -LARGEST, LARGEST),
     "fitness": (INITIAL_FITNESS, 1e-200, LARGEST),
     "noise": (0.0, 0, LARGEST),
     "set_size": (1.0, 1e-3, LARGEST),

@@ -15,7 +15,7 @@ from .mazes import Maze, warn_if_food_is_far
 from .progress import notice_if_slow, progress_bar
 from .results import Result
 from .rules import rules_from_table
-from .settings import XCS, Learner, QLearning, Schedule
+from .settings import XCS, Learner, QLearning, Schedule, action_counts
 from .simulation import Job, RunLog, check_size, simulate
 
 COMPILING = "Compiling the learner. This takes about half a minute, and only the first time."
@@ -55,6 +55,8 @@ def check_job(job: Job, runs: int, n_jobs: int = -1) -> None:
         raise ValueError("n_jobs cannot be 0. Use -1 for every core.")
     check_size(job.learner, job.maze, job.schedule, int(runs), int(job.record_steps))
     if isinstance(job.learner, XCS) and job.rules is not None:
+        if not all(0 <= action < action_counts(job.learner)[1] for action in job.rules["action"]):
+            raise ValueError("These rules have null moves or internal actions, which this learner has not.")
         given, room = int(job.rules["numerosity"].sum()), job.learner.population_size
         if given > room:
             raise ValueError(f"The rules' numerosities add up to {given:,}, but population_size is {room:,}.")

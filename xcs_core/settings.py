@@ -75,7 +75,11 @@ class XCS(Settings):
     random_ties: bool = setting(True, "Break ties between best actions at random, or take the first.")
 
     error_threshold: float = setting(10.0, "ε0, in payoff units: the papers' 0.01 × 1000.", SMALL, 1000)
-    accuracy: str = setting("power", "κ above ε0: α(ε/ε0)^−ν, or α^((ε − ε0)/ε0).", "power", "exponential")
+    accuracy: str = setting(
+        "power",
+        "κ above ε0: α(ε/ε0)^−ν, or α^((ε − ε0)/ε0). Or α^(ε/ε0) with ε measured relative to [A].",
+        *("power", "exponential", "relative"),
+    )
     alpha: float = setting(0.1, "α in the accuracy function.", SMALL, 1)
     nu: int = setting(5, "ν in the power accuracy function.", 0, 100)
     update_order: str = setting("error_first", "Which moves first.", "error_first", "prediction_first")
@@ -95,8 +99,9 @@ class XCS(Settings):
     )
     phi_replaces: str = setting(
         "any",
-        "Which rule makes way when φ covers: any, by ordinary deletion, or [M]'s lowest prediction.",
-        *("any", "weakest"),
+        "What makes way when φ covers: any rule, by ordinary deletion; the one in [M] that predicts least; "
+        "those behind the best action; or all of [M].",
+        *("any", "weakest", "best_action", "match_set"),
     )
     covered_start: str = setting(
         "constants",
@@ -140,7 +145,13 @@ class XCS(Settings):
     noise_update: str = setting("before_error", "When μ moves.", "before_error", "after_error")
     inherited_noise: float = setting(1.0, "The share of its parents' μ that a child starts with.", 0, 1)
 
-    memory_bits: int = setting(0, "XCSM: b, the register's size. Adds the null move.", 0, limits.MEMORY_BITS)
+    memory_bits: int = setting(0, "XCSM: b, the register's size.", 0, limits.MEMORY_BITS)
+    register: str = setting(
+        "rules",
+        "What writes the register: the rules' internal actions, or a digest of the last input and move.",
+        *("rules", "digest"),
+    )
+    write_on_change: bool = setting(False, "Write the register only when a move changes the input.")
     internal_wildcards: float = setting(0.3, "P# for the internal condition.", 0, 1)
     internal_action_wildcards: float = setting(
         1 / 3, "P# for the internal action, where # keeps a bit.", 0, 1
@@ -148,8 +159,12 @@ class XCS(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        moves = 8 + (self.memory_bits > 0)
-        needed = {"empty": 1, "all_moves": moves, "all_actions": moves * 3**self.memory_bits}[self.covering]
+        if self.accuracy == "relative" and (self.specify or self.estimate_noise):
+            raise ValueError("accuracy='relative' has signed errors, which Specify and μ cannot work with.")
+        if self.register == "digest" and self.memory_bits == 0:
+            raise ValueError("register='digest' needs memory_bits of 1 or more.")
+        moves, actions = action_counts(self)
+        needed = {"empty": 1, "all_moves": moves, "all_actions": actions}[self.covering]
         if needed > self.population_size:
             raise ValueError(
                 f"covering={self.covering!r} needs {needed:,} rules for each input, but population_size is "
@@ -194,3 +209,10 @@ class Schedule(Settings):
 
 
 Learner = XCS | QLearning
+
+
+def action_counts(learner: Learner) -> tuple[int, int]:
+    """How many moves a learner has, and how many pairs of a move and an internal action."""
+    if isinstance(learner, XCS) and learner.memory_bits and learner.register == "rules":
+        return 9, 9 * 3**learner.memory_bits
+    return 8, 8

@@ -25,16 +25,18 @@ def as_record(values: Values) -> Record:
 def new_learner(values: Values, inputs: Array, input_bits: int, stream: Stream, rules: Array) -> Learner:
     """A learner that starts from `rules`, which its first `rebuild` indexes."""
     memory_bits = int(values["memory_bits"])
-    moves = MOVES + (memory_bits > 0)
+    written_bits = memory_bits if values["register_rules"] else 0
+    moves = MOVES + (written_bits > 0)
     settings = as_record(
         {
             **values,
             "moves": moves,
+            "written_bits": written_bits,
             "condition_bits": input_bits + memory_bits,
             "halvings_per_error": -log2(values["alpha"]) / values["error_threshold"],
         }
     )
-    capacity, actions = settings.population_size + SPARE_SLOTS, moves * 3**memory_bits
+    capacity, actions = settings.population_size + SPARE_SLOTS, moves * 3**written_bits
     entries = np.zeros(actions, layout.ACTION_ENTRY)
     entries["last_member"] = NONE
     match_set = MatchSet(
@@ -89,8 +91,8 @@ def _new_population(capacity: int, inputs: Array, memory_bits: int, rules: Array
 
 def _mutable_symbols(settings: Record) -> int:
     if settings.action_mutation_whole:
-        return int(settings.condition_bits + 1 + (settings.memory_bits > 0))
-    return int(settings.condition_bits + (2 + settings.memory_bits if settings.memory_bits else 3))
+        return int(settings.condition_bits + 1 + (settings.written_bits > 0))
+    return int(settings.condition_bits + (2 + settings.written_bits if settings.written_bits else 3))
 
 
 def _blank(dtype: np.dtype[np.record]) -> Record:

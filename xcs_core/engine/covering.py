@@ -3,6 +3,7 @@
 from .chance import below, happens
 from .compiling import inlined, outlined
 from .deletion import trim
+from .exploration import best_of
 from .layout import COVERING, NONE, Learner
 from .matching import best_prediction, drop_deleted
 from .population import change_numerosity, insert, mean_error, mean_prediction
@@ -59,8 +60,7 @@ def cover(learner: Learner, now: int) -> None:
                 action = join_action(settings, move, random_internal_action(settings, stream))
                 _add_covering_rule(learner, action, now)
     else:
-        if settings.phi_replaces_weakest and match_set.state.size > 0:
-            change_numerosity(learner.population, settings, _weakest_member(learner), -1)
+        _make_way(learner)
         move = below(stream, settings.moves)
         _add_covering_rule(
             learner, join_action(settings, move, random_internal_action(settings, stream)), now
@@ -99,10 +99,20 @@ def _moves_present(learner: Learner) -> int:
 
 
 @inlined
-def _weakest_member(learner: Learner) -> int:
-    match_set, rules = learner.match_set, learner.population.rules
-    weakest = match_set.slots[0]
+def _make_way(learner: Learner) -> None:
+    """Remove the rules that φ blames for a loop, if the settings blame any."""
+    settings, match_set, population = learner.settings, learner.match_set, learner.population
+    if settings.phi_replaces_any or match_set.state.size == 0:
+        return
+    if settings.phi_replaces_weakest:
+        weakest = 0
+        for member in range(match_set.state.size):
+            if match_set.members[member].prediction < match_set.members[weakest].prediction:
+                weakest = member
+        change_numerosity(population, settings, match_set.slots[weakest], -1)
+        return
+    best = match_set.actions[best_of(match_set.predictions, match_set.state.actions, learner.stream, False)]
     for member in range(match_set.state.size):
-        if rules[match_set.slots[member]].prediction < rules[weakest].prediction:
-            weakest = match_set.slots[member]
-    return int(weakest)
+        slot = match_set.slots[member]
+        if settings.phi_replaces_match_set or population.rules[slot].action == best:
+            change_numerosity(population, settings, slot, -population.rules[slot].numerosity)

@@ -57,7 +57,7 @@ def mutate_action(learner: Learner, child: Record, symbol: int) -> None:
             move = other_than(stream, move, settings.moves)
         else:
             internal = other_than(stream, internal, len(learner.match_set.entries) // settings.moves)
-    elif settings.memory_bits == 0:
+    elif settings.written_bits == 0:
         move ^= 1 << symbol
     elif symbol < 2:
         move = _mutate_ternary(learner, move, symbol)

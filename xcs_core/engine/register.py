@@ -4,6 +4,7 @@ An internal action is a base-3 number with a digit per register bit: 0 is # (kee
 0, and 2 writes 1.
 """
 
+from .arithmetic import scramble
 from .chance import Stream, below, happens
 from .compiling import inlined
 from .layout import MOVES, Record
@@ -14,7 +15,7 @@ SYMBOLS = "#01"
 @inlined
 def split_action(settings: Record, action: int) -> tuple[int, int]:
     """An action's move and its internal action."""
-    if settings.memory_bits == 0:
+    if settings.written_bits == 0:
         return action, 0
     return action % (MOVES + 1), action // (MOVES + 1)
 
@@ -22,6 +23,23 @@ def split_action(settings: Record, action: int) -> tuple[int, int]:
 @inlined
 def join_action(settings: Record, move: int, internal: int) -> int:
     return int(move + settings.moves * internal)
+
+
+@inlined
+def next_register(settings: Record, register: int, action: int, sensed: int, now_senses: int) -> int:
+    """The register after an action that took the sensors from one input to another, or to the same."""
+    if settings.write_on_change and sensed == now_senses:
+        return register
+    move, internal = split_action(settings, action)
+    if settings.register_digest:
+        return digest(sensed, move, settings.memory_bits)
+    return write_register(register, internal)
+
+
+@inlined
+def digest(sensed: int, move: int, memory_bits: int) -> int:
+    """Beyond the paper: an arbitrary but fixed name for a step. 0 is kept to mean "no step yet"."""
+    return 1 + scramble(scramble(sensed << 3 | move)) % ((1 << memory_bits) - 1)
 
 
 @inlined
@@ -39,7 +57,7 @@ def write_register(register: int, internal: int) -> int:
 @inlined
 def random_internal_action(settings: Record, stream: Stream) -> int:
     internal = 0
-    for _ in range(settings.memory_bits):
+    for _ in range(settings.written_bits):
         keeps = happens(stream, settings.internal_action_wildcards)
         internal = 3 * internal + (0 if keeps else 1 + below(stream, 2))
     return internal

@@ -2,7 +2,7 @@
 
 from .arithmetic import TINY, half_to_the, power
 from .compiling import inlined
-from .layout import Learner, Record
+from .layout import REWARD, Learner, Record
 from .votes import issue_tickets
 
 
@@ -18,12 +18,13 @@ def update_action_set(learner: Learner, payoff: float) -> None:
         last_ga += rule.last_ga * rule.numerosity
         least_error = min(least_error, rule.error)
     action_set.state.mean_last_ga = last_ga / set_size
+    consensus = system_prediction(learner) if settings.accuracy_relative else 0.0
 
     least_new_error = 1e300
     for member in range(action_set.state.size):
         rule = rules[action_set.slots[member]]
         old_prediction, old_error = rule.prediction, rule.error
-        update_rule(settings, rule, payoff, least_error, set_size)
+        update_rule(settings, rule, payoff, least_error, set_size, consensus)
         totals.prediction += rule.numerosity * (rule.prediction - old_prediction)
         totals.error += rule.numerosity * (rule.error - old_error)
         least_new_error = min(least_new_error, rule.error)
@@ -31,18 +32,20 @@ def update_action_set(learner: Learner, payoff: float) -> None:
 
 
 @inlined
-def update_rule(settings: Record, rule: Record, payoff: float, least_error: float, set_size: int) -> None:
+def update_rule(
+    settings: Record, rule: Record, payoff: float, least_error: float, set_size: int, consensus: float
+) -> None:
     rule.experience += 1
     # MAM: a young rule takes the plain mean of what it has seen.
     rate = max(settings.beta, 1 / rule.experience) if settings.mam else settings.beta
     if settings.estimate_noise and settings.noise_update_before_error:
         update_noise(settings, rule, least_error)
     if settings.update_order_error_first:
-        update_error(settings, rule, payoff, rate)
+        update_error(settings, rule, payoff, rate, consensus)
         update_prediction(rule, payoff, rate)
     else:
         update_prediction(rule, payoff, rate)
-        update_error(settings, rule, payoff, rate)
+        update_error(settings, rule, payoff, rate, consensus)
     if settings.estimate_noise and settings.noise_update_after_error:
         update_noise(settings, rule, least_error)
     rule.set_size += rate * (set_size - rule.set_size)
@@ -55,10 +58,34 @@ def update_prediction(rule: Record, payoff: float, rate: float) -> None:
 
 
 @inlined
-def update_error(settings: Record, rule: Record, payoff: float, rate: float) -> None:
+def update_error(settings: Record, rule: Record, payoff: float, rate: float, consensus: float) -> None:
     """ε ← ε + β (|P − p| − μ − ε), with ε0 in place of a negative |P − p| − μ. In plain XCS μ is 0."""
-    surprise = abs(payoff - rule.prediction) - rule.noise
-    rule.error += rate * ((surprise if surprise >= 0 else settings.error_threshold) - rule.error)
+    if settings.accuracy_relative:
+        target = relative_error(payoff, rule.prediction, consensus)
+    else:
+        surprise = abs(payoff - rule.prediction) - rule.noise
+        target = surprise if surprise >= 0 else settings.error_threshold
+    rule.error += rate * (target - rule.error)
+
+
+@inlined
+def relative_error(payoff: float, prediction: float, consensus: float) -> float:
+    """Beyond the papers: how much worse a rule predicted than [A] as a whole did, on the same payoff.
+
+    The payoff's variance is in both squares, so on average it cancels, and only bias is left.
+    """
+    own, shared = payoff - prediction, payoff - consensus
+    return (own * own - shared * shared) / REWARD
+
+
+@inlined
+def system_prediction(learner: Learner) -> float:
+    weighted, fitness = 0.0, 0.0
+    for member in range(learner.action_set.state.size):
+        rule = learner.population.rules[learner.action_set.slots[member]]
+        weighted += rule.prediction * rule.fitness
+        fitness += rule.fitness
+    return weighted / fitness
 
 
 @inlined
@@ -77,7 +104,8 @@ def accuracy(settings: Record, error: float, least_error: float) -> float:
         inaccurate = max(settings.alpha * power(threshold / max(error, threshold), settings.nu), TINY)
         return inaccurate if error > threshold else 1.0
     # Only ratios within [A] matter, so measuring from its least error is exact, and avoids 0/0.
-    excess = max(error, threshold) - max(least_error, threshold)
+    floor = least_error if settings.accuracy_relative else max(least_error, threshold)
+    excess = max(error - floor, 0.0)
     return half_to_the(excess * settings.halvings_per_error)
 
 

@@ -22,6 +22,11 @@ def begin_problem(world: World, stream: Stream) -> None:
 
 
 @inlined
+def sense(world: World) -> int:
+    return int(world.inputs[world.input_of[world.walk.cell]])
+
+
+@inlined
 def make_move(world: World, stream: Stream, move: int) -> None:
     """With the cell's slip probability the move turns 45°, left or right alike."""
     walk = world.walk

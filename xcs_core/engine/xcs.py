@@ -10,10 +10,10 @@ from .genetic import ga_is_due, run_ga
 from .layout import FOOD, REWARD, Learner, World
 from .matching import best_prediction, form_action_set, form_match_set
 from .population import mean_error, rebuild
-from .register import split_action, write_register
+from .register import next_register, split_action
 from .specify import specify, specify_is_due
 from .update import update_action_set
-from .world import begin_problem, end_problem, is_traced, make_move, problem_is_over, trace_step
+from .world import begin_problem, end_problem, is_traced, make_move, problem_is_over, sense, trace_step
 
 STEPS_BETWEEN_REBUILDS = 8192
 
@@ -51,11 +51,12 @@ def step(learner: Learner, world: World) -> None:
     if is_traced(world):
         _trace(learner, world, action)
 
-    move, internal = split_action(settings, action)
-    make_move(world, learner.stream, move)
-    walk.register = write_register(walk.register, internal)
+    sensed = sense(world)
+    make_move(world, learner.stream, split_action(settings, action)[0])
     if walk.cell == FOOD:
         reinforce(learner, world, REWARD)
+    elif settings.memory_bits > 0:
+        walk.register = next_register(settings, walk.register, action, sensed, sense(world))
     if walk.learning or settings.ga_clock_all_steps:
         walk.clock += 1
 

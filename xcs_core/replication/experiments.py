@@ -63,6 +63,7 @@ class Experiments:
         base = Schedule.preset(self.paper.preset)
         return base.replace(
             problems=self.given("problems", self.paper.problems.get(maze.name, base.problems)),
+            max_steps=self.given("max_steps", base.max_steps),
             final_tests=self.given("final_tests", base.final_tests),
         )
 
