@@ -86,7 +86,7 @@ class Agent:
     def _fit(self, maze: Maze | None) -> Maze:
         if isinstance(maze, Maze) and maze.input_bits != self.maze.input_bits:
             raise ValueError(
-                f"These rules read {self.maze.input_bits} sensor bits, but {maze.name} gives {maze.input_bits}."
+                f"These rules read {self.maze.input_bits} sensor bits; {maze.name} has {maze.input_bits}."
             )
         return self.maze if maze is None else maze
 

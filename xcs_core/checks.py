@@ -29,3 +29,10 @@ def one_of(name: str, value: object, known: Iterable[str]) -> str:
     if not isinstance(value, str) or value not in names:
         raise ValueError(f"Unknown {name} {value!r}. {suggestion(value, names)}")
     return value
+
+
+def inert(value: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value

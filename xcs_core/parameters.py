@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import pairwise
@@ -10,6 +9,7 @@ from typing import Any
 
 from xcs_core import limits
 from xcs_core.checks import number, one_of, suggestion, whole_number
+from xcs_core.progress import running_kernel, someone_is_watching
 
 Reader = Callable[[str, object], Any]
 
@@ -62,13 +62,10 @@ def _refuse_injected_strangers(declared: dict[str, object]) -> None:
 
 def _cells_run_headless() -> list[str]:
     """The cells that this kernel has run, or none if a person is running them."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    kernel = getattr(shell, "kernel", None)
-    if shell is None or kernel is None:
-        return []
-    # JupyterLab offers to answer input() with every request, and papermill never does.
-    attended = kernel.get_parent().get("content", {}).get("allow_stdin", True)
-    return [] if attended else list(shell.history_manager.input_hist_raw)
+    kernel = running_kernel()
+    return (
+        [] if kernel is None or someone_is_watching() else list(kernel.shell.history_manager.input_hist_raw)
+    )
 
 
 def _whole(low: int, high: int) -> Reader:
@@ -153,7 +150,7 @@ READERS: dict[str, Reader] = {
     "final_tests": _optional(_whole(0, limits.PROBLEMS_TIMES_RUNS)),
     "exploration_rate": _optional(_probability),
     "recompute": _truth,
-    "specify": _truth,
+    "specify": _optional(_truth),
     "maze": _optional(_maze),
     "learner": _learner,
 }

@@ -5,6 +5,28 @@ from typing import Any
 STATED_1999 = {"accuracy": "exponential", "covering": "empty", "phi": 0.5}
 STATED_1998 = {**STATED_1999, "exploration_rate": 0.3}
 
+# The open choices come from studies/search_preset.py; docs/choices.md gives the reasons.
+LANZI_1999 = {
+    **STATED_1999,
+    "phi_compares": "best",
+    "child_start": "quartered",
+    "child_experience": 0,
+    "mutation": "free",
+    "action_mutation": "whole",
+    "ga_subsumption": False,
+    "inherited_noise": 0.25,
+}
+LANZI_1998 = {
+    **STATED_1998,
+    "phi_compares": "best",
+    "phi_replaces": "weakest",
+    "covered_start": "population",
+    "child_experience": 0,
+    "mutation": "free",
+    "update_order": "prediction_first",
+    "ga_subsumption": False,
+    "internal_action_wildcards": 0.0,
+}
 SLIPPERY = {
     "accuracy": "relative",
     "error_threshold": 0.1,
@@ -13,6 +35,7 @@ SLIPPERY = {
     "ga_subsumption": False,
     "gamma": 0.85,
     "population_size": 3200,
+    "learning_step_limit": 50,
 }
 ALIASED = {
     **SLIPPERY,
@@ -24,12 +47,14 @@ ALIASED = {
     "wildcards": 0.1,
     "internal_wildcards": 0.1,
     "population_size": 8000,
+    "learning_step_limit": 0,
 }
 
 LEARNER_PRESETS: dict[str, dict[str, Any]] = {
     "xcslib": {},
-    "lanzi1999": {**STATED_1999, "mutation": "free"},
-    "lanzi1998": {**STATED_1998, "phi_compares": "best", "covered_start": "population"},
+    "lanzi1999": LANZI_1999,
+    "lanzi1999_departure": {**LANZI_1999, "covering": "all_actions", "phi": 0.0},
+    "lanzi1998": LANZI_1998,
     "slippery": SLIPPERY,
     "aliased": ALIASED,
 }
@@ -42,5 +67,10 @@ SCHEDULE_PRESETS: dict[str, dict[str, Any]] = {
 
 PER_MAZE: dict[str, dict[str, dict[str, Any]]] = {
     "lanzi1999": {"Woods1": {"population_size": 400}},
-    "lanzi1998": {},
+    "lanzi1998": {"Woods101": {"wildcards": 0.6}, "Maze7": {"wildcards": 0.45}},
 }
+
+
+def maze_settings(preset: str, maze_name: str) -> dict[str, Any]:
+    """What a paper's preset, or its departure, changes in one of the paper's mazes."""
+    return dict(PER_MAZE.get(preset.removesuffix("_departure"), {}).get(maze_name, {}))

@@ -9,11 +9,17 @@ from typing import Any
 NOTICE_AFTER_SECONDS = 2.0
 
 
+def running_kernel() -> Any:
+    """The Jupyter kernel that this code runs in, or None."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return getattr(shell, "kernel", None)
+
+
 def someone_is_watching() -> bool:
     """True in a terminal and in a live notebook; false in a pipe, and under papermill or nbval."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if hasattr(shell, "kernel"):
-        return bool(shell.kernel.get_parent().get("content", {}).get("allow_stdin"))  # type: ignore[union-attr]
+    if kernel := running_kernel():
+        # JupyterLab offers to answer input() with every request, and papermill never does.
+        return bool(kernel.get_parent().get("content", {}).get("allow_stdin", True))
     return sys.stderr is not None and sys.stderr.isatty()
 
 

@@ -66,7 +66,7 @@ def run_job(job: Job, runs: int, n_jobs: int = -1, progress: bool = True) -> Res
     check_job(job, runs, n_jobs)
     if isinstance(job.learner, XCS) and not job.frozen:
         warn_if_food_is_far(job.maze, job.learner.gamma, job.learner.error_threshold, REWARD)
-    _compile(type(job.learner))
+    _compile(XCS() if isinstance(job.learner, XCS) else QLearning())
     problems, token, logs = job.schedule.problems + job.schedule.final_tests, uuid.uuid4().hex, []
     with progress_bar(runs * problems, "problems", progress) as bar:
         watch = _WATCHES[token] = _Watch(runs, bar)
@@ -106,10 +106,14 @@ def _work(job: Job, run: int, token: str) -> RunLog:
 
 
 @cache
-def _compile(kind: type[Learner]) -> None:
+def _compile(learner: Learner) -> None:
     """Compile on the calling thread, where an interrupt can reach it."""
     with notice_if_slow(COMPILING):
-        simulate(Job(kind(), Maze((".F",)), Schedule(problems=1), 0), 0)
+        simulate(Job(learner, Maze((".F",)), Schedule(problems=1), 0), 0)
+
+
+def is_compiled() -> bool:
+    return _compile.cache_info().currsize > 0
 
 
 def _check_types(learner: object, maze: object, schedule: object) -> None:

@@ -72,6 +72,12 @@ class XCS(Settings):
     beta: float = setting(0.2, "β, the learning rate.", SMALL, 1)
     gamma: float = setting(0.71, "γ, the discount.", 0, 1)
     exploration_rate: float = setting(1.0, "How often a learning problem takes a random action.", 0, 1)
+    learning_step_limit: int = setting(
+        0,
+        "Teletransportation: give up a learning problem after this many steps. 0 is off.",
+        0,
+        limits.MAX_STEPS,
+    )
     random_ties: bool = setting(True, "Break ties between best actions at random, or take the first.")
 
     error_threshold: float = setting(10.0, "ε0, in payoff units: the papers' 0.01 × 1000.", SMALL, 1000)

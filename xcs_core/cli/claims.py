@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from xcs_core.checks import inert
+
 Verdict = dict[str, object]
 
 _FIRST_COLUMNS = ("claim", "verdict", "departure_verdict")
@@ -34,8 +36,8 @@ def write_claims(verdicts: Iterable[Verdict], path: Path) -> None:
     columns = dict.fromkeys([*_FIRST_COLUMNS, *(column for row in rows for column in row)])
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(_inert, columns))
-        writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+        writer.writerow(map(inert, columns))
+        writer.writerows([inert(row.get(column)) for column in columns] for row in rows)
 
 
 def _reading_order(verdict: Verdict) -> tuple[int, list[str | int]]:
@@ -43,10 +45,3 @@ def _reading_order(verdict: Verdict) -> tuple[int, list[str | int]]:
     parts = re.split(r"(\d+)", str(verdict["claim"]))
     paper = _PAPER_ORDER.get(parts[0], len(_PAPER_ORDER))
     return paper, [int(part) if part.isdecimal() else part for part in parts]
-
-
-def _inert(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value

@@ -95,5 +95,5 @@ def _mutable_symbols(settings: Record) -> int:
     return int(settings.condition_bits + (2 + settings.written_bits if settings.written_bits else 3))
 
 
-def _blank(dtype: np.dtype[np.record]) -> Record:
+def _blank(dtype: np.dtype[np.void]) -> Record:
     return np.zeros(1, dtype)[0]

@@ -12,7 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The engine never allocates, so Numba's costly reference counting (_nrt) can go. There is no
 # fastmath: it would let the same seed give different bits on different processors.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 SOURCE_HASH = hashlib.sha256(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
@@ -21,17 +21,17 @@ SOURCE_HASH = hashlib.sha256(
 
 def inlined(function: Function) -> Function:
     """Plain Python when called from Python; machine code inside its caller when called from the engine."""
-    return cast(Function, register_jitable(forceinline=True, no_cfunc_wrapper=True, **OPTIONS)(function))
+    return register_jitable(forceinline=True, **OPTIONS)(function)
 
 
 def outlined(function: Function) -> Function:
     """Like `inlined`, but one copy serves all callers, which keeps compilation short."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
+    return register_jitable(**OPTIONS)(function)
 
 
 def native(function: Function) -> Function:
     """Compiled even when called from Python, whose integers do not wrap at 64 bits."""
-    return cast(Function, numba.njit(forceinline=True, no_cfunc_wrapper=True, **OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))
 
 
 def entry_point(function: Callable[..., Any]) -> Any:
@@ -47,4 +47,4 @@ def entry_point(function: Callable[..., Any]) -> Any:
         return function(*arguments)
 
     entry.__qualname__ = function.__name__
-    return numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **OPTIONS)(entry)
+    return numba.njit(cache=True, nogil=True, **OPTIONS)(entry)

@@ -37,7 +37,7 @@ def predictions_collapsed(learner: Learner) -> bool:
         for i in range(match_set.state.actions):
             total += match_set.predictions[i]
         return bool(total < threshold)
-    for member in range(match_set.state.size):
+    for member in range(match_set.state.length):
         rule = learner.population.rules[match_set.slots[member]]
         total += rule.prediction * rule.numerosity
         if total >= threshold:
@@ -102,17 +102,17 @@ def _moves_present(learner: Learner) -> int:
 def _make_way(learner: Learner) -> None:
     """Remove the rules that φ blames for a loop, if the settings blame any."""
     settings, match_set, population = learner.settings, learner.match_set, learner.population
-    if settings.phi_replaces_any or match_set.state.size == 0:
+    if settings.phi_replaces_any or match_set.state.length == 0:
         return
     if settings.phi_replaces_weakest:
         weakest = 0
-        for member in range(match_set.state.size):
+        for member in range(match_set.state.length):
             if match_set.members[member].prediction < match_set.members[weakest].prediction:
                 weakest = member
         change_numerosity(population, settings, match_set.slots[weakest], -1)
         return
     best = match_set.actions[best_of(match_set.predictions, match_set.state.actions, learner.stream, False)]
-    for member in range(match_set.state.size):
+    for member in range(match_set.state.length):
         slot = match_set.slots[member]
         if settings.phi_replaces_match_set or population.rules[slot].action == best:
             change_numerosity(population, settings, slot, -population.rules[slot].numerosity)

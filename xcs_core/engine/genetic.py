@@ -19,7 +19,7 @@ def run_ga(learner: Learner, now: int) -> None:
     """Two parents, chosen in proportion to fitness, have two children."""
     settings, population, action_set = learner.settings, learner.population, learner.action_set
     total = 0.0
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         rule = population.rules[action_set.slots[member]]
         rule.last_ga = now
         total += rule.fitness
@@ -44,7 +44,7 @@ def run_ga(learner: Learner, now: int) -> None:
 @inlined
 def spin_wheel(action_set: ActionSet, stream: Stream) -> int:
     """Roulette selection: the slot of a member of [A], given running sums of weights."""
-    last = action_set.state.size - 1
+    last = action_set.state.length - 1
     drawn, member = uniform(stream) * action_set.weights[last], 0
     for i in range(last):
         member += action_set.weights[i] <= drawn

@@ -19,7 +19,7 @@ ORIGINS = ("covering", "GA", "Specify", "given")
 COVERING, GA, SPECIFY, GIVEN = range(4)
 
 
-def record_type(**fields: str) -> np.dtype[np.record]:
+def record_type(**fields: str) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
@@ -55,8 +55,8 @@ TOTALS = record_type(
 # `earlier` and `last_member` chain the members of [M] that share an action.
 MEMBER = record_type(prediction="f8", fitness="f8", action="u4", earlier="i4")
 ACTION_ENTRY = record_type(weighted_prediction="f8", fitness="f8", last_member="i8")
-MATCHED = record_type(size="i8", actions="i8", situation="i8", next_serial="i8")
-CHOSEN = record_type(size="i8", situation="i8", mean_last_ga="f8")
+MATCHED = record_type(length="i8", actions="i8", situation="i8", next_serial="i8")
+CHOSEN = record_type(length="i8", situation="i8", mean_last_ga="f8")
 WALK = record_type(
     problem="i8",
     steps="i8",

@@ -25,7 +25,7 @@ def form_match_set(learner: Learner, input_index: int, register: int) -> None:
                 members = without_lowest_bit(members)
             size += 8
         size = end
-    match_set.state.size = size
+    match_set.state.length = size
     match_set.state.situation = population.probe_value[input_index] | register
     match_set.state.next_serial = population.totals.next_serial
     _form_prediction_array(learner)
@@ -38,7 +38,7 @@ def _form_prediction_array(learner: Learner) -> None:
     for i in range(match_set.state.actions):
         entry = match_set.entries[match_set.actions[i]]
         entry.weighted_prediction, entry.fitness, entry.last_member = 0.0, 0.0, NONE
-    size = match_set.state.size
+    size = match_set.state.length
     # Gathering first keeps the slow reads from the population out of the chain of running sums.
     for member in range(size):
         rule, gathered = learner.population.rules[match_set.slots[member]], match_set.members[member]
@@ -62,12 +62,12 @@ def _form_prediction_array(learner: Learner) -> None:
 def _list_actions(match_set: MatchSet) -> int:
     """Fill in the actions present in [M], from whichever is shorter: all actions, or its members."""
     count = 0
-    if len(match_set.entries) <= match_set.state.size:
+    if len(match_set.entries) <= match_set.state.length:
         for action in range(len(match_set.entries)):
             match_set.actions[count] = action
             count += match_set.entries[action].last_member != NONE
     else:
-        for member in range(match_set.state.size):
+        for member in range(match_set.state.length):
             match_set.actions[count] = match_set.members[member].action
             count += match_set.members[member].earlier == NONE
     return count
@@ -91,7 +91,7 @@ def form_action_set(learner: Learner, action: int) -> None:
         action_set.slots[size] = slot
         size += _survives(learner.population.rules[slot], match_set.state.next_serial)
         member = match_set.members[member].earlier
-    action_set.state.size = size
+    action_set.state.length = size
     action_set.state.situation = match_set.state.situation
 
 
@@ -99,11 +99,11 @@ def form_action_set(learner: Learner, action: int) -> None:
 def drop_deleted(learner: Learner, next_serial: int) -> None:
     """Take out of [A] the rules deleted since `next_serial`, and whatever took their slots."""
     action_set, size = learner.action_set, 0
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         slot = action_set.slots[member]
         action_set.slots[size] = slot
         size += _survives(learner.population.rules[slot], next_serial)
-    action_set.state.size = size
+    action_set.state.length = size
 
 
 @inlined

@@ -12,7 +12,7 @@ def specify_is_due(learner: Learner) -> bool:
     """Is [A] experienced, and its mean error at least twice the population's?"""
     action_set = learner.action_set
     size, experience, error = 0, 0, 0.0
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         rule = learner.population.rules[action_set.slots[member]]
         size += rule.numerosity
         experience += rule.experience * rule.numerosity
@@ -26,7 +26,7 @@ def specify(learner: Learner, now: int) -> None:
     """Copy a rule, chosen in proportion to error, and fill some of its #s from the situation."""
     settings, population, action_set = learner.settings, learner.population, learner.action_set
     total = 0.0
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         rule = population.rules[action_set.slots[member]]
         total += rule.error * rule.numerosity
         action_set.weights[member] = total

@@ -19,7 +19,7 @@ def find_subsumer(learner: Learner, child: Record, mother: int, father: int) -> 
         return mother
     if subsumes(settings, rules[father], child):
         return father
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         if subsumes(settings, rules[action_set.slots[member]], child):
             return int(action_set.slots[member])
     return NONE

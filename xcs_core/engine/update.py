@@ -12,7 +12,7 @@ def update_action_set(learner: Learner, payoff: float) -> None:
     settings, action_set = learner.settings, learner.action_set
     rules, totals = learner.population.rules, learner.population.totals
     set_size, last_ga, least_error = 0, 0, 1e300
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
         set_size += rule.numerosity
         last_ga += rule.last_ga * rule.numerosity
@@ -21,7 +21,7 @@ def update_action_set(learner: Learner, payoff: float) -> None:
     consensus = system_prediction(learner) if settings.accuracy_relative else 0.0
 
     least_new_error = 1e300
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
         old_prediction, old_error = rule.prediction, rule.error
         update_rule(settings, rule, payoff, least_error, set_size, consensus)
@@ -63,7 +63,7 @@ def update_error(settings: Record, rule: Record, payoff: float, rate: float, con
     if settings.accuracy_relative:
         target = relative_error(payoff, rule.prediction, consensus)
     else:
-        surprise = abs(payoff - rule.prediction) - rule.noise
+        surprise = abs(payoff - rule.prediction) - (rule.noise if settings.estimate_noise else 0.0)
         target = surprise if surprise >= 0 else settings.error_threshold
     rule.error += rate * (target - rule.error)
 
@@ -81,7 +81,7 @@ def relative_error(payoff: float, prediction: float, consensus: float) -> float:
 @inlined
 def system_prediction(learner: Learner) -> float:
     weighted, fitness = 0.0, 0.0
-    for member in range(learner.action_set.state.size):
+    for member in range(learner.action_set.state.length):
         rule = learner.population.rules[learner.action_set.slots[member]]
         weighted += rule.prediction * rule.fitness
         fitness += rule.fitness
@@ -114,11 +114,11 @@ def update_fitness(learner: Learner, least_error: float) -> None:
     """F ← F + β (κ′ − F), where κ′ is the rule's share of the accuracy in [A]."""
     settings, population, action_set = learner.settings, learner.population, learner.action_set
     total = 0.0
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         rule = population.rules[action_set.slots[member]]
         action_set.weights[member] = accuracy(settings, rule.error, least_error) * rule.numerosity
         total += action_set.weights[member]
-    for member in range(action_set.state.size):
+    for member in range(action_set.state.length):
         slot = action_set.slots[member]
         rule = population.rules[slot]
         fitness = (1 - settings.beta) * rule.fitness + settings.beta * action_set.weights[member] / total

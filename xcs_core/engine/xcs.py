@@ -29,11 +29,12 @@ def run_xcs(learner: Learner, world: World, steps: int) -> None:
             if walk.since_rebuild == 0 or walk.since_rebuild > STEPS_BETWEEN_REBUILDS:
                 rebuild(population, learner.settings)
                 walk.since_rebuild = 0
-            learner.action_set.state.size = 0
+            learner.action_set.state.length = 0
             begin_problem(world, learner.stream)
         step(learner, world)
         walk.since_rebuild += 1
-        if problem_is_over(world):
+        gives_up = walk.learning and walk.steps == learner.settings.learning_step_limit
+        if problem_is_over(world) or gives_up:
             end_problem(world, population.totals.macroclassifiers, mean_error(population))
 
 
@@ -65,7 +66,7 @@ def step(learner: Learner, world: World) -> None:
 def reinforce(learner: Learner, world: World, payoff: float) -> None:
     """Update the action set with its payoff and, in a learning problem, let it breed."""
     settings, walk = learner.settings, world.walk
-    if learner.action_set.state.size == 0 or world.schedule.frozen:
+    if learner.action_set.state.length == 0 or world.schedule.frozen:
         return
     if walk.learning or settings.update_in_tests:
         update_action_set(learner, payoff)
@@ -80,7 +81,7 @@ def reinforce(learner: Learner, world: World, payoff: float) -> None:
 @outlined
 def _trace(learner: Learner, world: World, action: int) -> None:
     least_error, fittest_error, best_fitness = np.nan, np.nan, 0.0
-    for member in range(learner.action_set.state.size):
+    for member in range(learner.action_set.state.length):
         rule = learner.population.rules[learner.action_set.slots[member]]
         if member == 0 or rule.error < least_error:
             least_error = rule.error

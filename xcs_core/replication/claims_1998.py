@@ -46,7 +46,7 @@ def m1(study: Experiments) -> Parts:
 def m2(study: Experiments) -> Parts:
     shares = move_shares(_xcs(study), ALIASED_IN_WOODS101)
     even = shares["SE"].between(0.35, 0.65) & shares["SW"].between(0.35, 0.65)
-    yield mean_of("share of runs in which each takes 35% to 65%", MOST, even.to_numpy(float), _xcs(study))
+    yield mean_of("share of runs in which each takes 35% to 65%", MOST, np.array(even, float), _xcs(study))
 
 
 @CLAIMS.add("Fig. 4", "Woods101: XCSM1 with 1600 classifiers is optimal")

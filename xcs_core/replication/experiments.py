@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..keeping import key, run_or_load
 from ..mazes import Maze
+from ..presets import maze_settings
 from ..results import Result
 from ..settings import XCS, Learner, QLearning, Schedule
 from ..simulation import Job
 from .papers import Paper
 
 Value = TypeVar("Value")
+AS_STATED, DEPARTURE = "as stated", "all actions covered"
 
 # Settings that do nothing until a feature is on.
 NEEDS = {
@@ -41,6 +43,15 @@ class Experiments:
     finished: dict[str, Result] = field(default_factory=dict)
     altered: set[str] = field(default_factory=set)
 
+    def varied(self, **changes: Any) -> Experiments:
+        """A copy that shares the finished runs, and the record of what the reader altered."""
+        return Experiments(**{each.name: getattr(self, each.name) for each in fields(Experiments)} | changes)
+
+    def readings(self) -> dict[str, Experiments]:
+        """These experiments as the paper states them and, if it has one, with our departure from its text."""
+        departure = {DEPARTURE: self.varied(preset=self.paper.departure)} if self.paper.departure else {}
+        return {AS_STATED: self, **departure}
+
     def given(self, name: str, papers_value: Value) -> Value:
         """The reader's value for a notebook parameter, or else the paper's."""
         value: Value | None = self.requests.get(name)
@@ -51,7 +62,7 @@ class Experiments:
 
     def learner(self, maze: Maze, **changes: Any) -> XCS:
         """The paper's learner for this maze."""
-        base = XCS.preset(self.preset, **self.paper.maze_settings(maze.name))
+        base = XCS.preset(self.preset, **maze_settings(self.preset, maze.name))
         idle = {name for feature, names in NEEDS.items() if not changes.get(feature) for name in names}
         choices = {name.removeprefix(f"{maze.name} "): value for name, value in self.choices.items()}
         settings = {name: value for name, value in choices.items() if " " not in name and name not in idle}

@@ -6,8 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..agent import Agent
-from ..mazes import MOVES, Cell, optimal_moves, steps_to_food
+from ..mazes import MOVES, Cell, optimal_moves, payoff_noise, steps_to_food
 from ..results import Floats, Result, mean_or_nan
+from ..rules import rules_from_table
+from ..running import run_job
+from ..settings import Schedule
+from ..simulation import Job
 
 LAST_500 = slice(-500, None)
 ALL_TESTS = slice(None)
@@ -73,12 +77,12 @@ def policy_steps(agent: Agent) -> pd.DataFrame:
 
 
 def policy_rules(agent: Agent) -> pd.DataFrame:
-    """The rules in the final policy's action sets; `step` tells the sets apart."""
+    """The rules in the final policy's action sets, with the situation in which each acts."""
     sets = []
-    for step, (row, column, register, action, internal) in enumerate(policy_steps(agent).to_numpy()):
+    for row, column, register, action, internal in policy_steps(agent).to_numpy():
         rules = agent.match_set((row, column), register)
         chosen = (rules["action"] == action) & (rules.get("internal_action", "") == internal)
-        sets.append(rules[chosen].assign(step=step))
+        sets.append(rules[chosen].assign(situation=f"{row} {column} {register}"))
     return pd.concat(sets, ignore_index=True)
 
 
@@ -86,4 +90,59 @@ def fitness_by_origin(result: Result) -> pd.DataFrame:
     """By run: each origin's share of the fitness in the final policy's action sets."""
     rows = [policy_rules(result.agent(run)).groupby("origin")["fitness"].sum() for run in range(result.runs)]
     table = pd.DataFrame(rows).reindex(columns=["covering", "GA", "Specify"]).fillna(0.0)
-    return table.div(table.sum(axis=1), axis=0).reset_index(drop=True)
+    return pd.DataFrame(table.div(table.sum(axis=1), axis=0)).reset_index(drop=True)
+
+
+def noise_by_niche(result: Result) -> pd.DataFrame:
+    """For each cell and move: its true noise, and [A]'s fitness-weighted μ and ε, averaged over runs."""
+    maze, totals = result.maze, []
+    for log in result._logs:
+        rules = log.rules
+        weights = (maze.inputs[:, None] & rules["care"] == rules["value"]) * rules["fitness"]
+        by_move = weights[:, None, :] * (np.arange(len(MOVES))[:, None] == rules["action"])
+        totals.append([(by_move * column).sum(axis=2) for column in (rules["noise"], rules["error"], 1.0)])
+    noise, error, fitness = np.swapaxes(totals, 0, 1)
+    present = np.maximum((fitness > 0).sum(axis=0), 1)
+    table = pd.DataFrame(
+        [(*cell, move) for cell in maze.cells for move in MOVES], columns=["row", "column", "action"]
+    )
+    table["true_noise"] = payoff_noise(maze, result.learner.gamma).ravel()
+    for name, weighted in (("mu", noise), ("error", error)):
+        table[name] = ((weighted / np.where(fitness > 0, fitness, 1)).sum(axis=0) / present).ravel()
+    return table
+
+
+def missing_moves(result: Result) -> Floats:
+    """By run: the share of pairs of a cell and a move for which the final population has no rule."""
+    shares = []
+    for log in result._logs:
+        cell, rule = np.nonzero(result.maze.inputs[:, None] & log.rules["care"] == log.rules["value"])
+        present = np.unique(cell * len(MOVES) + log.rules["action"][rule])
+        shares.append(1 - len(present) / (len(result.maze.cells) * len(MOVES)))
+    return np.array(shares)
+
+
+def rules_needed(agent: Agent) -> int:
+    """How many rules carry the final policy: the fittest of each of its action sets, each counted once."""
+    rules = policy_rules(agent).sort_values("fitness", ascending=False, kind="stable")
+    return len(rules.drop_duplicates("situation").drop(columns="situation").drop_duplicates())
+
+
+def after_one_step(agent: Agent, cell: Cell, action_set: pd.DataFrame) -> pd.DataFrame:
+    """These rules after the engine has let them act once from a cell next to food, and updated them."""
+    rules = rules_from_table(action_set, agent.maze.input_bits, agent.learner.memory_bits)
+    learner = agent.learner.replace(covering="empty", phi=0.0)
+    schedule = Schedule(problems=0, final_tests=1, max_steps=1)
+    return run_job(
+        Job(learner, agent.maze, schedule, 0, rules=rules, start=agent.maze.index(cell)), 1
+    ).population()
+
+
+def generality(result: Result) -> Floats:
+    """By run: the share of # in the final population's conditions."""
+    length = result.maze.input_bits + result.learner.memory_bits
+    specific = [
+        np.average(np.bitwise_count(log.rules["care"]), weights=log.rules["numerosity"])
+        for log in result._logs
+    ]
+    return np.array([1 - symbols / length for symbols in specific])

@@ -1,30 +1,17 @@
 """What each paper fixes for all of its experiments."""
 
 from dataclasses import dataclass
-from typing import Any
-
-from ..presets import PER_MAZE
 
 
 @dataclass(frozen=True)
 class Paper:
-    title: str
+    year: int
     preset: str
-    departure: str
-    departure_text: str
+    departure: str | None  # the preset that changes something the paper states
     problems: dict[str, int]  # where a maze's runs are longer than the preset schedule's
-
-    def maze_settings(self, maze_name: str) -> dict[str, Any]:
-        return PER_MAZE[self.preset].get(maze_name, {})
 
 
 PAPERS = {
-    1999: Paper(
-        "An Extension to the XCS Classifier System for Stochastic Environments",
-        "lanzi1999",
-        "lanzi1999_departure",
-        "covers every action",
-        {},
-    ),
-    1998: Paper("Adding Memory to XCS", "lanzi1998", "lanzi1998_departure", "TODO", {"Woods102": 15_000}),
+    1999: Paper(1999, "lanzi1999", "lanzi1999_departure", {}),
+    1998: Paper(1998, "lanzi1998", None, {"Woods102": 15_000}),
 }

@@ -105,3 +105,12 @@ def measure(
         per_run = statistic(samples[0], *(sample if paired else sample.mean() for sample in samples[1:]))
     meeting = float(rule.holds(per_run).mean())
     return Part(text, rule, float(value), float(low), float(high), len(samples[0]), meeting)
+
+
+def mean_and_interval(values: Floats, resamples: int = RESAMPLES) -> tuple[Floats, Floats, Floats]:
+    """The mean over runs (the first axis), and the ends of its 95% bootstrap interval."""
+    runs = len(values)
+    counts = np.zeros((resamples, runs))
+    np.add.at(counts, (np.arange(resamples)[:, None], resample(runs, 0, 0, resamples)), 1)
+    low, high = np.quantile(np.einsum("ij,j...->i...", counts, values) / runs, [0.025, 0.975], axis=0)
+    return values.mean(axis=0), low, high

@@ -1,0 +1,95 @@
+"""Print every figure in docs/speed.md. Run it on an idle machine."""
+
+import os
+import subprocess
+import sys
+import time
+import tracemalloc
+from importlib.util import find_spec
+from tempfile import TemporaryDirectory
+
+import xcs_core as xc
+from xcs_core.presets import maze_settings
+
+from .timing import combined, time_ours
+
+MAZE4, XCSLIB, SCHEDULE = xc.load_maze("maze4"), xc.XCS.preset("xcslib"), xc.Schedule.preset("xcslib")
+FIRST_RESULT = (
+    "import xcs_core as xc; xc.run(xc.XCS(), xc.load_maze('woods1'), xc.Schedule(problems=200), runs=2)"
+)
+
+
+def report(label: str, figure: object) -> None:
+    print(f"  {label:<44}{figure}", flush=True)
+
+
+def beside_the_peer() -> None:
+    """Deterministic Maze4, the xcslib preset"""
+    if not find_spec("xcsf"):
+        report("xcs-core", time_ours(XCSLIB, MAZE4, SCHEDULE, 20))
+        report("xcsf", "not installed; `make benchmark` installs it")
+        return
+    from .peer import time_xcsf
+
+    rounds = [
+        (time_ours(XCSLIB, MAZE4, SCHEDULE, 20, seed), time_xcsf(MAZE4, SCHEDULE, seed)) for seed in (1, 2, 3)
+    ]
+    ours, peer = (combined(timings) for timings in zip(*rounds, strict=True))
+    report("xcs-core", ours)
+    report("xcsf", peer)
+    report("ratio", f"{peer.microseconds / ours.microseconds:7.0f}")
+
+
+def harder_workloads() -> None:
+    """The papers' presets"""
+    xcs_mu = xc.XCS.preset("lanzi1999", **maze_settings("lanzi1999", "Maze4"), estimate_noise=True)
+    report("Maze4, slip 0.5, XCSμ", time_ours(xcs_mu, MAZE4.with_slip(0.5), xc.Schedule(), 6))
+    xcsm = xc.XCS.preset("lanzi1998", **maze_settings("lanzi1998", "Woods102"), specify=True)
+    for bits in (2, 8):
+        schedule = xc.Schedule.preset("lanzi1998", problems=15_000)
+        timing = time_ours(xcsm.replace(memory_bits=bits), xc.load_maze("woods102"), schedule, 3)
+        report(f"Woods102, XCSM{bits} with Specify", timing)
+
+
+def scaling() -> None:
+    """Ten times the work"""
+    base = time_ours(XCSLIB, MAZE4, SCHEDULE, 10)
+    larger = time_ours(XCSLIB.replace(population_size=16_000), MAZE4, SCHEDULE, 5)
+    report("population: time per step", f"{larger.microseconds / base.microseconds:7.1f} ×")
+    longer = SCHEDULE.replace(problems=10 * SCHEDULE.problems)
+    report("problems: time", f"{time_ours(XCSLIB, MAZE4, longer, 10).seconds / base.seconds:7.1f} ×")
+    report("runs: time", f"{time_ours(XCSLIB, MAZE4, SCHEDULE, 100).seconds / base.seconds:7.1f} ×")
+    extra_bytes = _peak_bytes(longer) - _peak_bytes(SCHEDULE)
+    report("peak memory per added problem", f"{extra_bytes / (4 * 9 * SCHEDULE.problems):7.1f} bytes")
+
+
+def cores_and_start() -> None:
+    """Wall-clock time"""
+    seconds = {1: 0.0, 2: 0.0}
+    for n_jobs in (1, 2) * 3:
+        started = time.perf_counter()
+        xc.run(XCSLIB, MAZE4, SCHEDULE, runs=30, n_jobs=n_jobs, progress=False)
+        seconds[n_jobs] += time.perf_counter() - started
+    report("two cores against one", f"{seconds[1] / seconds[2]:7.2f} ×")
+    with TemporaryDirectory() as empty:
+        for label in ("first result, with compilation", "first result, ever after"):
+            started = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-c", FIRST_RESULT], env=os.environ | {"NUMBA_CACHE_DIR": empty}, check=True
+            )
+            report(label, f"{time.perf_counter() - started:7.1f} s")
+
+
+def _peak_bytes(schedule: xc.Schedule) -> int:
+    tracemalloc.start()
+    xc.run(XCSLIB, MAZE4, schedule, runs=4, n_jobs=1, progress=False)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+if __name__ == "__main__":
+    time_ours(XCSLIB, MAZE4, SCHEDULE, 1)
+    for section in (beside_the_peer, harder_workloads, scaling, cores_and_start):
+        print(section.__doc__)
+        section()

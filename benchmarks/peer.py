@@ -1,0 +1,51 @@
+"""The same workload in xcsf, the C library, set up to be as fast as it can."""
+
+import random
+import time
+
+import numpy as np
+import xcsf
+
+from xcs_core import Maze, Schedule
+from xcs_core.mazes import FOOD
+
+from .timing import Timing
+
+
+def time_xcsf(maze: Maze, schedule: Schedule, seed: int) -> Timing:
+    learner = xcsf.XCS(
+        x_dim=16,
+        y_dim=1,
+        n_actions=8,
+        omp_num_threads=1,
+        random_state=seed,
+        pop_init=False,
+        pop_size=1600,
+        gamma=0.71,
+        beta=0.2,
+        e0=10,
+        p_explore=1,
+        theta_sub=20,
+        teletransportation=schedule.max_steps,
+        ea={"select_type": "roulette", "theta_ea": 25, "p_crossover": 0.8, "subsumption": True},
+        condition={"type": "ternary", "args": {"bits": 1, "p_dontcare": 0.3}},
+        prediction={"type": "constant"},
+        action={"type": "integer"},
+    )
+    inputs = [np.array(list(maze.sensors(cell)), float) for cell in maze.cells]
+    next_cell, draw, steps = maze.next_cell.tolist(), random.Random(seed), []
+    started = time.process_time()
+    for problem in range(schedule.problems):
+        cell, taken = draw.randrange(len(inputs)), 0
+        learner.init_trial()
+        while cell != FOOD and taken < schedule.max_steps:
+            learner.init_step()
+            cell = next_cell[cell][learner.decision(inputs[cell], problem % 2 == 0)]
+            learner.update(1000.0 * (cell == FOOD), cell == FOOD)
+            learner.end_step()
+            taken += 1
+        learner.end_trial()
+        steps.append(taken)
+    return Timing(
+        time.process_time() - started, sum(steps), float(np.mean(steps[1::2][-500:])), learner.pset_size()
+    )

@@ -1,0 +1,53 @@
+"""A learner built from given rules, to drive through the engine's functions in plain Python."""
+
+import numpy as np
+
+import xcs_core as xc
+from xcs_core.engine import layout
+from xcs_core.engine.allocation import new_learner
+from xcs_core.engine.chance import new_stream
+from xcs_core.engine.matching import form_action_set, form_match_set
+from xcs_core.engine.population import rebuild
+from xcs_core.rules import copy_fields, rules_from_table, rules_to_frame
+from xcs_core.settings import engine_values
+
+INPUT = "1010000000001011"
+ANY = "#" * 16
+
+
+def rule(fixed=0, action="N", **numbers):
+    """A rule that matches INPUT, with its first `fixed` symbols specific."""
+    return {"condition": INPUT[:fixed] + ANY[fixed:], "action": action, **numbers}
+
+
+def learner_with(rules, holds=0, **settings):
+    """[M] is formed for INPUT and a register that `holds` a value, and [A] for the first rule's action."""
+    settings = xc.XCS(**settings)
+    given = copy_fields(rules_from_table(rules, 16, settings.memory_bits), layout.RULE)
+    learner = new_learner(engine_values(settings), np.array([int(INPUT, 2)]), 16, new_stream("bench"), given)
+    rebuild(learner.population, learner.settings)
+    form_match_set(learner, 0, holds)
+    if rules:
+        form_action_set(learner, given[0].action)
+    return learner
+
+
+def table(learner, rules=None):
+    rules = learner.population.rules if rules is None else rules
+    return rules_to_frame(rules[rules["numerosity"] > 0], 16, learner.settings.memory_bits)
+
+
+def members(learner):
+    return sorted(learner.action_set.slots[: learner.action_set.state.length])
+
+
+def assert_frequencies(draws, probabilities):
+    """Each count lies within four standard deviations of what the probabilities give."""
+    expected = np.array(probabilities) / np.sum(probabilities)
+    counts = np.bincount(draws, minlength=len(expected))
+    assert len(counts) == len(expected)
+    spread = np.sqrt(len(draws) * expected * (1 - expected))
+    assert np.all(np.abs(counts - len(draws) * expected) <= 4 * spread + 1e-6), (
+        counts / len(draws),
+        expected,
+    )

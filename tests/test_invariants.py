@@ -1,0 +1,142 @@
+"""What must hold for any maze and any settings."""
+
+import os
+import subprocess
+import sys
+from dataclasses import fields
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, reject, settings
+from hypothesis import strategies as st
+
+import xcs_core as xc
+from xcs_core.engine import entry, xcs
+from xcs_core.engine.allocation import new_learner, new_world
+from xcs_core.engine.chance import new_stream
+from xcs_core.engine.layout import RULE
+from xcs_core.settings import action_counts, engine_values
+
+SIZES = {
+    "population_size": st.sampled_from([1, 2, 5, 8, 9, 27, 61, 64, 125, 300]),
+    "memory_bits": st.integers(0, 8),
+}
+
+
+def values_of(field):
+    allowed = field.metadata["allowed"]
+    if isinstance(field.default, bool):
+        return st.booleans()
+    if isinstance(field.default, str):
+        return st.sampled_from(allowed)
+    if isinstance(field.default, int):
+        return st.sampled_from([allowed[0], field.default, allowed[1]]) | st.integers(allowed[0], 30)
+    return st.just(field.default) | st.floats(*allowed)
+
+
+@st.composite
+def learners(draw):
+    values = {
+        field.name: draw(SIZES[field.name] if field.name in SIZES else values_of(field))
+        for field in fields(xc.XCS)
+    }
+    if values["accuracy"] == "relative":
+        values |= {"specify": False, "estimate_noise": False}
+    if values["memory_bits"] == 0:
+        values["register"] = "rules"
+    try:
+        return xc.XCS(**values)
+    except ValueError:
+        return xc.XCS(**values | {"covering": "empty"})
+
+
+@st.composite
+def mazes(draw):
+    width, symbols = draw(st.integers(2, 6)), draw(st.sampled_from(["...T", "....OQG"]))
+    rows = draw(st.lists(st.text(st.sampled_from(symbols), min_size=width, max_size=width), max_size=4))
+    try:
+        maze = xc.Maze(("F" + "." * (width - 1), *rows))
+    except ValueError:
+        reject()
+    return maze.with_slip(draw(st.sampled_from([0, 0.3, 1])))
+
+
+def built(learner, maze, problems, seed):
+    schedule = engine_values(xc.Schedule(problems=problems, max_steps=20, final_tests=problems // 4))
+    schedule |= {"frozen": False, "start": -1, "first_traced": 0}
+    world = new_world(schedule, maze.inputs, maze.next_cell, maze.slips)
+    stream = new_stream(seed, 0)
+    return new_learner(
+        engine_values(learner), world.inputs, maze.input_bits, stream, np.zeros(0, RULE)
+    ), world
+
+
+@settings(
+    max_examples=250, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+@given(learners(), mazes(), st.integers(0, 1000))
+def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
+    state, world = built(learner, maze, 600, seed)
+    entry.run_xcs(state, world, 750 * 20)
+    assert world.walk.problem == 750
+
+    population = state.population
+    slots = np.flatnonzero(population.rules["numerosity"])
+    rules, totals = population.rules[slots], population.totals
+    assert (
+        1
+        <= rules["numerosity"].min()
+        <= totals.numerosity
+        == rules["numerosity"].sum()
+        <= learner.population_size
+    )
+    assert len(set(rules[["care", "value", "action"]].tolist())) == len(rules) == totals.macroclassifiers
+    assert not np.any(rules["value"] & ~rules["care"])
+    assert 0 <= rules["action"].min() <= rules["action"].max() < action_counts(learner)[1]
+    assert all(
+        np.isfinite(rules[name]).all() for name in ("prediction", "error", "noise", "fitness", "set_size")
+    )
+    assert rules["fitness"].min() > 0
+    assert 0 <= rules["prediction"].min() <= rules["prediction"].max() <= 1000 + 1e-6
+    if not (learner.generalise_in_covering or learner.generalise_in_mutation):
+        assert np.all(rules["care"] == (1 << maze.input_bits + learner.memory_bits) - 1)
+
+    assert totals.fitness == pytest.approx(rules["fitness"].sum(), abs=1e-8)
+    for name in ("prediction", "error"):
+        assert totals[name] == pytest.approx(rules[name] @ rules["numerosity"], abs=1e-5)
+    assert totals.tickets == population.tickets[slots].sum() == population.block_tickets.sum()
+    for probe, sensors in enumerate(world.inputs):
+        indexed = population.matching[slots >> 6, probe] >> (slots & 63) & 1
+        scanned = (
+            sensors << learner.memory_bits & rules["care"] ^ rules["value"]
+        ) >> learner.memory_bits == 0
+        assert np.array_equal(indexed, scanned)
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        xc.XCS(population_size=60),
+        xc.XCS.preset("lanzi1999", population_size=80, estimate_noise=True),
+        xc.XCS.preset("lanzi1998", population_size=80, memory_bits=2, specify=True, specify_experience=1),
+        xc.XCS.preset("aliased", population_size=80, ga_threshold=5),
+    ],
+)
+def test_the_python_interpreter_gives_the_same_bits_as_the_compiler(learner):
+    """So the compiler fuses and reorders no arithmetic, and the hand-worked tests speak for compiled code."""
+    outcomes = []
+    for run_xcs in (entry.run_xcs, xcs.run_xcs):
+        state, world = built(learner, xc.load_maze("woods101", slip=0.2), 40, 1)
+        run_xcs(state, world, 500)
+        outcomes.append((state.population.rules.tolist(), world.problems.tolist()))
+    assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.slow
+def test_no_access_is_out_of_bounds():
+    test = f"{__file__}::test_the_population_and_its_indexes_stay_sound"
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
+    done = subprocess.run(
+        command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True, timeout=900
+    )
+    assert done.returncode == 0, done.stdout

@@ -1,0 +1,144 @@
+"""Saved results, and sweeps that keep their work."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import xcs_core as xc
+from xcs_core import keeping
+
+MAZE = xc.load_maze("woods101").with_slip(0.25, cells=[(1, 1)])
+SHORT = xc.Schedule(problems=60, max_steps=30, final_tests=5)
+VERSION_1 = Path(__file__).parent / "data" / "version_1.xcs"
+
+
+def rewritten(path, **header_changes):
+    with zipfile.ZipFile(VERSION_1) as source, zipfile.ZipFile(path, "w") as target:
+        for name in source.namelist():
+            data = source.read(name)
+            target.writestr(
+                name, json.dumps(json.loads(data) | header_changes) if name == "header.json" else data
+            )
+    return path
+
+
+@pytest.mark.parametrize("learner", [xc.XCS(memory_bits=1, estimate_noise=True), xc.QLearning()])
+def test_a_result_loads_back_equal(learner, tmp_path):
+    result = xc.run(learner, MAZE, SHORT, runs=2, seed=np.int64(3), record_steps=4)
+    result.save(tmp_path / "résumé 1")
+    loaded = xc.load_result(tmp_path / "résumé 1")
+    assert loaded == result != xc.run(learner, MAZE, SHORT, runs=2, seed=3)
+    assert loaded.maze.name == "Woods101"
+    assert loaded.recorded_steps().equals(result.recorded_steps())
+    assert loaded.agent(1).train(SHORT) == result.agent(1).train(SHORT)
+    assert [path.name for path in tmp_path.iterdir()] == ["résumé 1"]
+
+
+def test_a_version_1_file_still_opens_whole():
+    result = xc.load_result(VERSION_1)
+    assert (result.runs, result.seed, result.version, result.maze, result.schedule) == (
+        2,
+        5,
+        "1.0.0",
+        MAZE,
+        SHORT,
+    )
+    assert result.learner == xc.XCS(memory_bits=1, population_size=60, estimate_noise=True)
+    frame, steps = result.to_frame(), result.recorded_steps()
+    assert (len(frame), frame.steps.sum(), len(steps)) == (130, 3274, 152)
+    assert result.population(1).numerosity.sum() == 60
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def disk_full(*_, **__):
+        raise OSError("disk full")
+
+    (tmp_path / "kept").write_text("earlier")
+    monkeypatch.setattr(np, "save", disk_full)
+    with pytest.raises(OSError, match="disk full"):
+        xc.load_result(VERSION_1).save(tmp_path / "kept")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_damage_is_named_and_never_misread(tmp_path):
+    data, path, original = VERSION_1.read_bytes(), tmp_path / "damaged", xc.load_result(VERSION_1)
+    for position in range(10, len(data), len(data) // 60):
+        path.write_bytes(data[:position])
+        with pytest.raises(ValueError, match="cut short"):
+            xc.load_result(path)
+        path.write_bytes(data[:position] + bytes([data[position] ^ 0x55]) + data[position + 1 :])
+        try:
+            loaded = xc.load_result(path)
+        except ValueError:
+            continue
+        assert loaded == original
+
+
+def test_foreign_newer_and_oversized_files_are_refused(tmp_path):
+    (tmp_path / "text").write_text("run,steps\n")
+    np.savez(tmp_path / "arrays.npz", steps=[1])
+    for path, words in (
+        (tmp_path / "text", "not an xcs-core result"),
+        (tmp_path / "arrays.npz", "not an xcs-core result"),
+        (rewritten(tmp_path / "newer", format_version=2), "Upgrade"),
+        (rewritten(tmp_path / "huge", rows_per_run={"problems": [10**12]}), "past the limit"),
+    ):
+        with pytest.raises(ValueError, match=words):
+            xc.load_result(path)
+
+
+GRID = {"slip": [0.0, 0.3], "beta": [0.1, 0.2], "problems": [40]}
+
+
+def sweep(grid=GRID, **options):
+    return xc.sweep(xc.XCS(), xc.load_maze("woods1"), SHORT, grid=grid, runs=2, **options)
+
+
+def test_a_sweep_is_one_row_per_combination_and_run():
+    table = sweep()
+    assert list(table.columns[:5]) == ["slip", "beta", "problems", "run", "final_steps"]
+    assert len(table) == 8
+    direct = xc.run(xc.XCS(beta=0.1), xc.load_maze("woods1", slip=0.3), SHORT.replace(problems=40), runs=2)
+    assert list(table.query("slip == 0.3 and beta == 0.1").final_steps) == list(direct.final_steps())
+    mazes = sweep({"maze": ["woods1", "maze7"], "slip": [0.1]})
+    assert mazes.groupby("maze").optimum.count().to_dict() == {"Woods1": 2, "Maze7": 0}
+
+
+def test_a_killed_sweep_resumes_and_kept_work_is_never_stale(tmp_path, monkeypatch):
+    unbroken, run_job, computed, allowed = sweep(), keeping.run_job, [], 3
+
+    def counted(job, *rest):
+        if len(computed) == allowed:
+            raise KeyboardInterrupt
+        computed.append(job)
+        return run_job(job, *rest)
+
+    monkeypatch.setattr(keeping, "run_job", counted)
+    with pytest.raises(KeyboardInterrupt):
+        sweep(folder=tmp_path)
+    allowed = 99
+    next(tmp_path.iterdir()).write_bytes(b"PK cut short")
+    assert sweep(folder=tmp_path).equals(unbroken)
+    assert len(computed) == 3 + 2
+    sweep(folder=tmp_path, seed=1)
+    monkeypatch.setattr(keeping, "SOURCE_HASH", "edited")
+    sweep(folder=tmp_path)
+    assert len(computed) == 5 + 4 + 4
+
+
+@pytest.mark.parametrize(
+    ("grid", "error", "words"),
+    [
+        ({"slipp": [0.1]}, TypeError, "Did you mean 'slip'"),
+        ({"slip": 0.1}, ValueError, "list of values"),
+        ({"beta": [0.1, 7]}, ValueError, "beta"),
+        ({"ga_threshold": range(10**12)}, ValueError, "limit"),
+    ],
+)
+def test_a_bad_grid_is_refused_before_anything_runs(grid, error, words, tmp_path):
+    with pytest.raises(error, match=words):
+        sweep(grid, folder=tmp_path)
+    assert not list(tmp_path.iterdir())
