@@ -17,7 +17,7 @@ from ..replication.statistics import mean_and_interval
 from ..replication.tables import learner_of
 from ..results import Floats, Result
 from .output import percent, show_figure, show_table
-from .style import BLUE, GREY, INK, SAND, colour_of, new_figure, styled
+from .style import BLUE, GREY, INK, SAND, VERMILION, colour_of, new_figure, styled
 
 Results = Mapping[str, Result]
 MOST_POINTS = 1000
@@ -81,7 +81,8 @@ def draw_curves(
         _mark_end_of_exploration(axes, result)
         axes.set(title=panel, xlabel="test problems", xlim=(0, None))
     numbers = pd.concat(tables, ignore_index=True).rename(columns={"x": "test"})
-    settled = numbers[numbers["test"] >= min(50, numbers["test"].max())]
+    # The first tests are random walks, and would squash the rest of the figure.
+    settled = numbers[numbers["test"] >= numbers["test"].max() / 25]
     _steps_axis(all_axes[0], min(levels), max([*levels, *settled["mean"], *settled["high"].dropna()]))
     all_axes[0].set_ylabel("steps to food (mean of 50 tests)")
     _legend(figure, all_axes)
@@ -105,8 +106,11 @@ def draw_errors(title: str, panels: Results | Mapping[str, Results]) -> tuple[Fi
     tables = []
     for axes, (panel, results) in zip(all_axes, named.items(), strict=True):
         for label, result in results.items():
-            dashes = "--" if any(result.maze.slips) else "-"
-            table = _band(axes, per_problem(result, "mean_error"), label, colour_of(result.learner), dashes)
+            # The same learner on a dry floor is drawn in ink, where both appear.
+            dry = not any(result.maze.slips) and any(any(each.maze.slips) for each in results.values())
+            table = _band(
+                axes, per_problem(result, "mean_error"), label, INK if dry else colour_of(result.learner)
+            )
             tables.append(table.assign(panel=panel))
         axes.axhline(getattr(result.learner, "error_threshold", np.nan), color=INK, linestyle=":", label="ε0")
         axes.set(title=panel, xlabel="problems", xlim=(0, None))
@@ -140,7 +144,8 @@ def against_slip(name: str, title: str, table: pd.DataFrame) -> None:
         ]
         axes.set(title=f"{maze}, {preset}", xlabel="slip ε", ylabel="steps, last 500 tests")
         axes.label_outer()
-        _steps_axis(axes, min(best), max([*best, table[table["maze"] == maze]["steps"].quantile(0.995)]))
+        highest = float(np.nanquantile(table.loc[table["maze"] == maze, "steps"].to_numpy(float), 0.995))
+        _steps_axis(axes, min(best), max([*best, highest]))
     _legend(figure, all_axes)
     numbers = pd.DataFrame(rows, columns=["maze", "preset", "learner", "slip", "mean", "low", "high"])
     show_figure(name, figure, numbers)
@@ -193,12 +198,13 @@ def dot_rows(panel: str, row: str, series: str, result: Result, values: Floats |
 @styled
 def noise_estimates(name: str, title: str, table: pd.DataFrame) -> None:
     """Each niche's μ and ε against its true noise. `table` has true_noise, and a column per estimate."""
-    estimates = [column for column in table if column not in ("row", "column", "action", "true_noise")]
+    estimates = [str(column) for column in table if column not in ("row", "column", "action", "true_noise")]
     figure, all_axes = new_figure(title, len(estimates), (10, 3.6), sharex=True, sharey=True)
     for axes, estimate in zip(all_axes, estimates, strict=True):
+        colour = BLUE if estimate.endswith("XCSμ") else VERMILION
         axes.axline((0, 0), slope=1, color=INK, linestyle=":", label="all of the noise")
         axes.axline((0, 0), slope=0.5, color=GREY, linestyle="--", label="half of it")
-        axes.plot(table["true_noise"], table[estimate], "o", color=BLUE, alpha=0.5, markersize=4)
+        axes.plot(table["true_noise"], table[estimate], "o", color=colour, alpha=0.5, markersize=4)
         axes.set(title=estimate, xlabel="true noise of a cell and move")
     all_axes[0].set_ylabel("payoff units")
     _legend(figure, all_axes)
@@ -222,11 +228,11 @@ def _thinned(length: int) -> np.ndarray:
     return np.arange(length)[:: -(length // MOST_POINTS + 1)][::-1]
 
 
-def _band(axes: Axes, runs: Floats, label: str, colour: str, dashes: str = "-") -> pd.DataFrame:
+def _band(axes: Axes, runs: Floats, label: str, colour: str) -> pd.DataFrame:
     kept = _thinned(runs.shape[1])
     mean, low, high = mean_and_interval(runs[:, kept], resamples=400)
     axes.fill_between(kept + 1, low, high, color=colour, alpha=0.2, linewidth=0)
-    axes.plot(kept + 1, mean, dashes, color=colour, label=label, zorder=1.5 if colour == GREY else 2)
+    axes.plot(kept + 1, mean, color=colour, label=label, zorder=1.5 if colour == GREY else 2)
     return pd.DataFrame({"series": label, "x": kept + 1, "mean": mean, "low": low, "high": high})
 
 

@@ -30,7 +30,7 @@ def mazes(name: str, title: str, *shown: Maze, labels: Sequence[str] = ()) -> No
     figure, all_axes = _maze_figure(title, shown)
     rows = []
     for axes, maze, label in zip(all_axes, shown, labels or [maze.name for maze in shown], strict=True):
-        _draw_grid(axes, maze, label)
+        _draw_grid(axes, maze, "" if len(shown) == 1 and label in title else label)
         conflicting = {cell for group in aliased_cells(maze) for cell in group}
         for number, group in enumerate(look_alikes(maze) if len(maze.cells) < MOST_LABELLED_CELLS else ()):
             for row, column in group:
@@ -113,7 +113,7 @@ def vector_field(name: str, title: str, maze: Maze, panels: Mapping[str, pd.Data
         shares = counts.sort_index().rename("share").reset_index()
         for row, column, move, share in shares.itertuples(index=False):
             if share >= 0.02:
-                _arrow(axes, (row, column), move, 0.5 * share**0.4, VERMILION, 0.5 + 3 * share)
+                _arrow(axes, (row, column), move, 0.2 + 0.45 * share**0.7, VERMILION, 0.3 + 4 * share)
         tables.append(shares.assign(panel=label))
     numbers = pd.concat(tables, ignore_index=True)
     show_figure(name, figure, numbers)
@@ -203,7 +203,7 @@ def _draw_grid(axes: Axes, maze: Maze, title: str) -> None:
     axes.pcolormesh(*edges, kinds, cmap=FLOOR_WALL_FOOD, vmin=0, vmax=3, edgecolor="#A9AFB8", linewidth=0.4)
     for row, column in np.argwhere(kinds == 2)[:MOST_LABELLED_CELLS]:
         axes.text(column, row, "F", color="white", fontweight="bold", ha="center", va="center")
-    axes.set(title=title, aspect="equal", xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5))
+    axes.set(title=title, aspect="equal", xlim=(-0.53, width - 0.47), ylim=(height - 0.47, -0.53))
     axes.set(xticks=range(0, width, width // 16 + 1), yticks=range(0, height, height // 16 + 1))
     axes.tick_params(length=0, labelsize=7.5, labelcolor=GREY)
     axes.spines[:].set_visible(False)
@@ -219,6 +219,7 @@ def _arrow(axes: Axes, cell: Cell, move: str, length: float, colour: str, width:
     elif width > 0:
         down, right = length * np.array(_offset(move)) / np.hypot(*_offset(move))
         arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": width, "shrinkA": 0, "shrinkB": 0}
+        arrow["mutation_scale"] = min(4 + 4 * width, 12)
         axes.annotate(
             "", (cell[1] + right, cell[0] + down), cell[::-1], arrowprops=arrow, annotation_clip=False
         )

@@ -1,0 +1,86 @@
+"""The sliders, through their callbacks; and users' text on its way into pages and files."""
+
+import pytest
+
+import xcs_core as xc
+from xcs_core.notebook import Panel, Playground, maps
+from xcs_core.notebook.output import markdown_table
+from xcs_core.notebook.playground import LEARNERS, OWN_MAZE
+from xcs_core.parameters import convert
+
+COMPARE = {"XCSμ": {"estimate_noise": True}, "Q-learning": None}
+
+
+def panel(**controls):
+    return Panel(
+        COMPARE,
+        **{"preset": ["lanzi1999"], "maze": ["woods1", "maze4"], "slip": 0.0, "problems": 100} | controls,
+    )
+
+
+def results_of_its_code(some_panel):
+    names = {}
+    exec(some_panel.setup().code(), names)
+    return names["results"]
+
+
+@pytest.mark.parametrize("chart", ["steps", "error"])
+def test_a_panel_computes_when_touched_and_prints_code_that_gives_the_same(chart):
+    sliders = panel(chart=chart, slippery_cells=[(0, 0), (1, 1)], mutation=["free", "niche"], noise_beta=0.05)
+    assert not sliders.results
+    sliders.controls["mutation"].value = "niche"
+    picture = bytes(sliders.picture.value)
+    sliders.controls["slip"].value = 0.1 + 0.2
+    assert picture.startswith(b"\x89PNG")
+    assert picture != bytes(sliders.picture.value)
+    assert sliders.results["XCSμ"].learner == xc.XCS.preset(
+        "lanzi1999", estimate_noise=True, mutation="niche", population_size=400
+    )
+    assert sorted(sliders.results["XCSμ"].maze.slips)[-3:] == [0, 0.3, 0.3]
+    assert results_of_its_code(sliders) == sliders.results
+
+
+def test_an_error_appears_in_the_panel_and_goes_away():
+    sliders = panel(preset=["xcslib"], memory_bits=0)
+    sliders.controls["memory_bits"].value = 6
+    assert "needs 6,561 rules" in sliders.status.value
+    assert (sliders.numbers.value, sliders.picture.layout.display) == ("", "none")
+    sliders.controls["memory_bits"].value = 1
+    assert (sliders.status.value, sliders.picture.layout.display) == ("Done.", None)
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_the_playground_shows_every_learner(learner):
+    playground = Playground("woods101", "xcs" if learner != "xcs" else "xcsm", problems=200)
+    playground.controls["learner"].value = convert("learner", learner)
+    assert playground.status.value == "Done."
+    (result,) = playground.results.values()
+    assert result.learner.memory_bits == {"xcsm": 1, "aliased": 8}.get(learner, 0)
+    assert results_of_its_code(playground) == playground.results
+    assert result.population().condition[0] in playground.rules.value
+    playground.start.value = (3, 1)
+    playground.step.value = 1
+    assert result.maze.sensors((3, 1)) in playground.step_details.value
+
+
+def test_the_playground_takes_a_file_or_a_typed_grid_and_keeps_text_as_text(tmp_path):
+    (tmp_path / "mine.txt").write_text("#####\n#..F#\n#####\n")
+    playground = Playground(str(tmp_path / "mine.txt"), problems=50)
+    assert playground.controls["maze"].value == OWN_MAZE
+    assert playground.setup().maze().rows == ("TTTTT", "T..FT", "TTTTT")
+    playground.grid.value = "TTTT\nT<FT\nTTTT"
+    assert "&lt;" in playground.status.value
+    assert not playground.results
+    playground.grid.value = 'My <script> "maze" isn\'t big\n\nTTTT\nT.FT\nTTTT'
+    assert playground.status.value.startswith("Done. ")
+    assert "<script>" not in playground.status.value + playground.code.value
+    with pytest.warns(UserWarning, match="maze"):
+        assert results_of_its_code(playground) == playground.results
+
+
+def test_a_mazes_name_stays_text_in_figures_tables_and_csv(tmp_path, monkeypatch):
+    monkeypatch.setenv("XCS_CORE_OUTPUT", str(tmp_path))
+    maps.mazes("mine", "A maze", xc.Maze.from_text("TTTT\nT.FT\nTTTT", name=r"=1+1 $\broken$"))
+    assert {path.name for path in (tmp_path / "figures").iterdir()} == {"mine.png", "mine.pdf", "mine.csv"}
+    assert "\n'=1+1" in (tmp_path / "figures" / "mine.csv").read_text("utf-8")
+    assert markdown_table([{"maze": "<b>|*a*\n[x]"}]).endswith(r"| &lt;b>\|\*a\* \[x\] |")
