@@ -42,7 +42,7 @@ def learners(draw):
     }
     if values["accuracy"] == "relative":
         values |= {"specify": False, "estimate_noise": False}
-    if values["memory_bits"] == 0:
+    if values["memory_bits"] < 2:
         values["register"] = "rules"
     try:
         return xc.XCS(**values)

@@ -137,7 +137,7 @@ def test_training_goes_on_from_the_rules_or_from_their_table(trained):
         (lambda: xc.XCS(population_size=7), ValueError, "needs 8 rules"),
         (lambda: xc.XCS(memory_bits=5), ValueError, "needs 2,187 rules"),
         (lambda: xc.XCS.preset("slippery", specify=True), ValueError, "Specify"),
-        (lambda: xc.XCS.preset("aliased", memory_bits=0), ValueError, "memory_bits"),
+        (lambda: xc.XCS.preset("aliased", memory_bits=1), ValueError, "memory_bits"),
         (lambda: xc.Schedule(problems=0), ValueError, "nothing to run"),
         (lambda: xc.run(xc.XCS(), "maze4"), TypeError, "load_maze"),
         (lambda: xc.run(xc.XCS(), MAZE4, runs=0), ValueError, "runs"),
@@ -148,7 +148,7 @@ def test_training_goes_on_from_the_rules_or_from_their_table(trained):
         (
             lambda: xc.run(xc.XCS(), MAZE4, rules=[{"condition": 101, "action": "N"}]),
             ValueError,
-            "Rule 0: condition",
+            "Rule 0: condition.*CSV",
         ),
         (lambda: xc.run(xc.XCS(), MAZE4, rules=[NORTH[0] | {"fitnes": 1}]), ValueError, "'fitness'"),
         (

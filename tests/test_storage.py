@@ -27,7 +27,7 @@ def rewritten(path, **header_changes):
 
 @pytest.mark.parametrize("learner", [xc.XCS(memory_bits=1, estimate_noise=True), xc.QLearning()])
 def test_a_result_loads_back_equal(learner, tmp_path):
-    result = xc.run(learner, MAZE, SHORT, runs=2, seed=np.int64(3), record_steps=4)
+    result = xc.run(learner, MAZE, SHORT, runs=np.uint8(2), seed=np.int64(3), record_steps=4)
     result.save(tmp_path / "résumé 1")
     loaded = xc.load_result(tmp_path / "résumé 1")
     assert loaded == result != xc.run(learner, MAZE, SHORT, runs=2, seed=3)
@@ -107,6 +107,15 @@ def test_a_sweep_is_one_row_per_combination_and_run():
     assert mazes.groupby("maze").optimum.count().to_dict() == {"Woods1": 2, "Maze7": 0}
 
 
+def test_a_sweep_keeps_a_strip_a_strip_and_mazes_apart():
+    dry = xc.load_maze("maze4")
+    table = sweep({"maze": [dry, dry.with_slip(0.1, cells=[(3, 2), (3, 4), (3, 5)])], "slip": [0.5]})
+    assert table.groupby("maze").optimum.first().round(4).to_dict() == {
+        "Maze4 [0]": 5.9736,
+        "Maze4 [1]": 3.859,
+    }
+
+
 def test_a_killed_sweep_resumes_and_kept_work_is_never_stale(tmp_path, monkeypatch):
     unbroken, run_job, computed, allowed = sweep(), keeping.run_job, [], 3
 
@@ -133,6 +142,7 @@ def test_a_killed_sweep_resumes_and_kept_work_is_never_stale(tmp_path, monkeypat
     ("grid", "error", "words"),
     [
         ({"slipp": [0.1]}, TypeError, "Did you mean 'slip'"),
+        (["slip"], TypeError, "map names to lists"),
         ({"slip": 0.1}, ValueError, "list of values"),
         ({"beta": [0.1, 7]}, ValueError, "beta"),
         ({"ga_threshold": range(10**12)}, ValueError, "limit"),

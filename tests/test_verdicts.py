@@ -85,6 +85,7 @@ def test_windows_count_tests_and_find_where_exploration_stops():
         tests.query("1300 <= problem < 1400").steps,
     )
     assert before.value == pytest.approx(exploring.mean() / (39 / 9))
+    assert (m14.capped, m14.to_optimum) == (before.capped, before.to_optimum)
     assert m14.value == pytest.approx(exploring.mean() / after.mean())
 
 

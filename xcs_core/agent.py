@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from . import checks
+from . import checks, limits
 from .engine.layout import Array
 from .mazes import Cell, Maze
 from .results import Result
@@ -76,6 +76,7 @@ class Agent:
         record_steps: int = 0,
     ) -> Result:
         """Test problems without learning or covering. Where no rule matches, the move is random."""
+        problems = checks.whole_number("problems", problems, 1, limits.PROBLEMS_TIMES_RUNS)
         schedule = Schedule(problems=0, final_tests=problems, max_steps=max_steps)
         return run_job(Job(self.learner, self._fit(maze), schedule, seed, record_steps, self._rules, True), 1)
 

@@ -30,6 +30,10 @@ NUMBERS = {
     "experience": (0, 0, 10**15),
 }
 COLUMNS = ("condition", "internal_condition", "action", "internal_action", *NUMBERS, "origin")
+CSV_ADVICE = (
+    " If the rules passed through a CSV file, write it with index=False, and read it with "
+    "keep_default_na=False and dtype str for the conditions and the internal action."
+)
 SAVED_RULE = layout.record_type(
     **{name: layout.RULE[name].str for name in ("care", "value", "action", *NUMBERS, "origin")}
 )
@@ -80,7 +84,10 @@ def rules_from_table(table: Any, input_bits: int, memory_bits: int) -> Array:
         try:
             _read_rule(rules[index], row, input_bits, memory_bits)
         except ValueError as error:
-            raise ValueError(f"Rule {index}: {error}") from None
+            mangled = "Unnamed: 0" in row or not all(
+                isinstance(row.get(name, ""), str) for name in COLUMNS[:4]
+            )
+            raise ValueError(f"Rule {index}: {error}{CSV_ADVICE if mangled else ''}") from None
         first = first_seen.setdefault(rules[index].item()[:3], index)
         if first != index:
             raise ValueError(f"Rule {index} repeats the condition and action of rule {first}.")

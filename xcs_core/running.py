@@ -64,6 +64,7 @@ def check_job(job: Job, runs: int, n_jobs: int = -1) -> None:
 
 def run_job(job: Job, runs: int, n_jobs: int = -1, progress: bool = True) -> Result:
     check_job(job, runs, n_jobs)
+    runs, n_jobs = int(runs), int(n_jobs)
     if isinstance(job.learner, XCS) and not job.frozen:
         warn_if_food_is_far(job.maze, job.learner.gamma, job.learner.error_threshold, REWARD)
     _compile(XCS() if isinstance(job.learner, XCS) else QLearning())

@@ -167,8 +167,8 @@ class XCS(Settings):
         super().__post_init__()
         if self.accuracy == "relative" and (self.specify or self.estimate_noise):
             raise ValueError("accuracy='relative' has signed errors, which Specify and μ cannot work with.")
-        if self.register == "digest" and self.memory_bits == 0:
-            raise ValueError("register='digest' needs memory_bits of 1 or more.")
+        if self.register == "digest" and self.memory_bits < 2:
+            raise ValueError("register='digest' needs memory_bits of 2 or more, to tell two steps apart.")
         moves, actions = action_counts(self)
         needed = {"empty": 1, "all_moves": moves, "all_actions": actions}[self.covering]
         if needed > self.population_size:

@@ -41,6 +41,8 @@ def save_result(result: Result, path: str | os.PathLike[str]) -> None:
     target = Path(path)
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot save {target}: there is no folder {target.parent}.")
+    if target.is_dir():
+        raise IsADirectoryError(f"Cannot save to {target}: it is a folder. Give the name of a file.")
     header = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from itertools import islice, product
@@ -50,6 +51,7 @@ def sweep(
     jobs = [_job(base, cell) for cell in cells]
     for job in jobs:
         check_job(job, runs)
+    runs = int(runs)
     if len(jobs) * runs > limits.SWEEP_ROWS:
         raise ValueError(f"The sweep has {len(jobs) * runs:,} runs, past the limit of {limits.SWEEP_ROWS:,}.")
 
@@ -66,6 +68,8 @@ def sweep(
 
 def _combinations(base: Job, grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     known = ["maze", "slip", *(each.name for each in (*fields(base.learner), *fields(base.schedule)))]
+    if not isinstance(grid, Mapping):
+        raise TypeError(f"grid must map names to lists, such as {{'slip': [0, 0.5]}}, not {grid!r}.")
     axes = {}
     for name, values in grid.items():
         if name not in known:
@@ -79,8 +83,14 @@ def _combinations(base: Job, grid: Mapping[str, Iterable[Any]]) -> list[dict[str
     if "maze" in axes:
         if any(base.maze.slips) and "slip" not in axes and not all(isinstance(m, Maze) for m in axes["maze"]):
             raise ValueError("Mazes named in the grid have no slip. Put slip in the grid too, or give Mazes.")
-        axes["maze"] = [each if isinstance(each, Maze) else load_maze(each) for each in axes["maze"]]
+        axes["maze"] = _named_apart([m if isinstance(m, Maze) else load_maze(m) for m in axes["maze"]])
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _named_apart(mazes: list[Maze]) -> list[Maze]:
+    """Mazes that share a name get their place in the list, so that the table does not pool them."""
+    names = Counter(maze.name for maze in mazes)
+    return [m if names[m.name] == 1 else replace(m, name=f"{m.name} [{i}]") for i, m in enumerate(mazes)]
 
 
 def _job(base: Job, cell: dict[str, Any]) -> Job:
@@ -89,7 +99,8 @@ def _job(base: Job, cell: dict[str, Any]) -> Job:
 
     maze = cell.get("maze", base.maze)
     if "slip" in cell:
-        maze = maze.with_slip(cell["slip"])
+        slippery = [place for place, slip in zip(maze.cells, maze.slips, strict=True) if slip]
+        maze = maze.with_slip(cell["slip"], cells=slippery or None)
     return replace(base, learner=changed(base.learner), maze=maze, schedule=changed(base.schedule))
 
 

@@ -47,34 +47,42 @@ class Claims(dict[str, Claim]):
         return register
 
 
-def mean_of(text: str, rule: Rule, values: Floats, result: Result) -> Part:
+def mean_of(text: str, rule: Rule, values: Floats, result: Result, before: int = 0) -> Part:
     """The mean over runs of any number that each run of `result` has."""
-    return _in_context(measure(text, rule, lambda mean: mean, values, seed=result.seed), result)
+    part = measure(text, rule, lambda mean: mean, values, seed=result.seed)
+    return in_context(part, result, before=before)
 
 
 def ratio(text: str, rule: Rule, result: Result, other: Result, window: slice = LAST_500) -> Part:
     """One learner's mean steps over another's, in the same window."""
-    steps = window_mean(result, window)
-    part = measure(text, rule, np.divide, steps, window_mean(other, window), seed=result.seed)
-    return _in_context(part, result, window, steps=steps)
+    steps = (window_mean(each, window) for each in (result, other))
+    return in_context(measure(text, rule, np.divide, *steps, seed=result.seed), result, window)
 
 
 def ratio_to_optimum(text: str, rule: Rule, result: Result, before: int = 0) -> Part:
-    steps = window_mean(result, before=before)
-    part = measure(text, rule, lambda mean: mean / optimal_steps(result.maze), steps, seed=result.seed)
-    return _in_context(part, result, before=before, steps=steps)
+    return mean_of(
+        text, rule, window_mean(result, before=before) / optimal_steps(result.maze), result, before
+    )
 
 
-def paired_ratio(text: str, rule: Rule, top: Floats, bottom: Floats, result: Result) -> Part:
-    """The ratio of two numbers that each run of `result` has."""
-    return _in_context(measure(text, rule, np.divide, top, bottom, seed=result.seed, paired=True), result)
-
-
-def _in_context(
-    part: Part, result: Result, window: slice = LAST_500, before: int = 0, steps: Floats | None = None
+def paired_ratio(
+    text: str,
+    rule: Rule,
+    top: Floats,
+    bottom: Floats,
+    result: Result,
+    window: slice = LAST_500,
+    before: int = 0,
 ) -> Part:
+    """The ratio of two numbers that each run of `result` has. The window is that of the first."""
+    part = measure(text, rule, np.divide, top, bottom, seed=result.seed, paired=True)
+    return in_context(part, result, window, before)
+
+
+def in_context(part: Part, result: Result, window: slice = LAST_500, before: int = 0) -> Part:
+    """Add how the learner did in the window: its steps over the optimum, and how often it hit the cap."""
     return replace(
         part,
         capped=float(window_mean(result, window, "capped", before).mean()),
-        to_optimum=np.nan if steps is None else float(steps.mean() / optimal_steps(result.maze)),
+        to_optimum=float(window_mean(result, window, "steps", before).mean() / optimal_steps(result.maze)),
     )

@@ -100,7 +100,13 @@ def m10(study: Experiments) -> Parts:
     lost = detours(result, before=result.schedule.final_tests)
     at_end = np.array([cell in END_OF_CORRIDOR for cell in result.maze.cells])
     gap = lost[:, at_end].mean(axis=1) - lost[:, ~at_end].mean(axis=1)
-    yield mean_of("steps lost from the last two cells, less those from the others", above(0), gap, result)
+    yield mean_of(
+        "steps lost from the last two cells, less those from the others",
+        above(0),
+        gap,
+        result,
+        result.schedule.final_tests,
+    )
 
 
 @CLAIMS.add("Fig. 10", "Maze7: it becomes optimal once exploration stops")
@@ -135,4 +141,6 @@ def m14(study: Experiments) -> Parts:
     final_tests = result.schedule.final_tests
     before = window_mean(result, before=final_tests)
     after = window_mean(result, slice(-min(100, final_tests), None), before=max(final_tests - 100, 0))
-    yield paired_ratio("500 tests before the stop / 100 after it", BEATS, before, after, result)
+    yield paired_ratio(
+        "500 tests before the stop / 100 after it", BEATS, before, after, result, before=final_tests
+    )

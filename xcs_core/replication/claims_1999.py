@@ -4,7 +4,7 @@ import numpy as np
 
 from ..mazes import Maze, load_maze
 from ..results import Result
-from .claims import Claims, Parts, mean_of, paired_ratio, ratio
+from .claims import Claims, Parts, in_context, mean_of, paired_ratio, ratio
 from .experiments import Experiments
 from .measures import ALL_TESTS, LAST_500, error_spread, lacks_optimal_move, per_problem, window_mean
 from .statistics import BEATS, EQUALS, FAILS, NEAR_OPTIMAL, OPTIMAL, Part, Rule, above, below, measure, within
@@ -90,7 +90,7 @@ def s6(study: Experiments) -> Parts:
     for name, early in (("woods1", slice(100, 200)), ("maze4", slice(300, 500))):
         xcs = study.run(_slippery(study, name))
         text = f"tests {early.start} to {early.stop} / last 500 ({xcs.maze.name})"
-        yield paired_ratio(text, BEATS, window_mean(xcs, early), window_mean(xcs), xcs)
+        yield paired_ratio(text, BEATS, window_mean(xcs, early), window_mean(xcs), xcs, early)
 
 
 @CLAIMS.add("Fig. 7", "Maze4, slip 0.5, no # from covering: near optimal at first, failing in the end")
@@ -140,13 +140,14 @@ def s13(study: Experiments) -> Parts:
 def s14(study: Experiments) -> Parts:
     mazes = (_slippery(study, "maze4"), _strip(study))
     scores = [window_mean(result) for maze in mazes for result in (study.run(maze), study.q_learning(maze))]
-    yield measure(
+    part = measure(
         "XCS's ratio to Q-learning with global slip / with local slip",
         BEATS,
         lambda xcs, q, local_xcs, local_q: (xcs / q) / (local_xcs / local_q),
         *scores,
         seed=study.seed,
     )
+    yield in_context(part, study.run(mazes[0]))
 
 
 @CLAIMS.add("Fig. 14", "Without slip XCSμ performs as XCS does")

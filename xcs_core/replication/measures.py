@@ -83,14 +83,14 @@ def policy_rules(agent: Agent) -> pd.DataFrame:
         rules = agent.match_set((row, column), register)
         chosen = (rules["action"] == action) & (rules.get("internal_action", "") == internal)
         sets.append(rules[chosen].assign(situation=f"{row} {column} {register}"))
-    return pd.concat(sets, ignore_index=True)
+    return pd.DataFrame(pd.concat(sets, ignore_index=True))
 
 
 def fitness_by_origin(result: Result) -> pd.DataFrame:
     """By run: each origin's share of the fitness in the final policy's action sets."""
     rows = [policy_rules(result.agent(run)).groupby("origin")["fitness"].sum() for run in range(result.runs)]
     table = pd.DataFrame(rows).reindex(columns=["covering", "GA", "Specify"]).fillna(0.0)
-    return pd.DataFrame(table.div(table.sum(axis=1), axis=0)).reset_index(drop=True)
+    return table.div(table.sum(axis=1), axis=0).reset_index(drop=True)
 
 
 def noise_by_niche(result: Result) -> pd.DataFrame:

@@ -54,7 +54,7 @@ MOST = above(0.5)
 
 @dataclass(frozen=True)
 class Part:
-    """One measurement that a claim rests on. `capped` and `to_optimum` are NaN where they mean nothing."""
+    """One measurement that a claim rests on."""
 
     text: str
     rule: Rule

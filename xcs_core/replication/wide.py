@@ -20,7 +20,8 @@ SWEEP_RUNS, OPEN_CHOICE_RUNS, ABLATION_RUNS = 10, 6, 10
 THE_PRESET = "the preset"
 
 SLIPPERY_SCHEDULE = Schedule(problems=20_000)
-ALIASED_SCHEDULE = Schedule(problems=50_000, final_tests=2500)
+# A variant that loops would spend most of the study's time at the usual cap.
+ALIASED_SCHEDULE = Schedule(problems=50_000, final_tests=2500, max_steps=50)
 ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
     "slippery": {
         "the papers' error, not relative error": {"accuracy": "exponential", "error_threshold": 10.0},
@@ -33,9 +34,13 @@ ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
         "no teletransportation": {"learning_step_limit": 0},
     },
     "aliased": {
-        "rules write the register, not the digest": {"register": "rules", "covering": "all_moves"},
-        "the digest is written at every step": {"write_on_change": False},
         "4 register bits": {"memory_bits": 4},
+        "4 bits that rules write, not a digest": {
+            "memory_bits": 4,
+            "register": "rules",
+            "covering": "all_moves",
+        },
+        "the digest is written at every step": {"write_on_change": False},
         "the papers' error, not relative error": {"accuracy": "exponential", "error_threshold": 10.0},
         "β 0.2, not a falling rate": {"beta": 0.2},
         "θ 25, not a rare GA": {"ga_threshold": 25},
@@ -104,7 +109,7 @@ def ablation(study: Experiments, preset: str) -> Iterator[Scoring]:
             SLIPPERY_SCHEDULE,
         )
     else:
-        mazes, schedule = [load_maze(name) for name in ("maze7", "woods102", "woods101.5")], ALIASED_SCHEDULE
+        mazes, schedule = [load_maze(name) for name in ("maze7", "woods102", "maze10")], ALIASED_SCHEDULE
     for variant in (THE_PRESET, *ABLATIONS[preset]):
         learner = XCS.preset(preset, **ABLATIONS[preset].get(variant, {}))
         for maze in mazes:
