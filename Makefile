@@ -19,7 +19,7 @@ lab: $(READY) ## open the notebooks in JupyterLab
 
 # The notebooks share runs through a new cache, so that no earlier result can stand in for computing.
 test: $(READY) ## run all tests, then check every notebook against its committed output
-	$(BIN)/python -m pytest tests
+	$(BIN)/python -m pytest tests --numprocesses 2 --dist worksteal
 	cache=$$(mktemp -d) && trap 'rm -rf "$$cache"' EXIT && XCS_CORE_CACHE="$$cache" \
 		$(BIN)/python -m pytest --nbval --nbval-current-env --nbval-cell-timeout $(CELL_TIMEOUT) notebooks
 

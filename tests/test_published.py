@@ -10,7 +10,10 @@ import pytest
 import xcs_core as xc
 from studies import make_tables, scorecard
 from xcs_core.parameters import READERS, assigned_names
+from xcs_core.replication import wide
+from xcs_core.replication.experiments import Experiments
 from xcs_core.replication.open_choices import CLAIMS
+from xcs_core.replication.papers import PAPERS
 from xcs_core.replication.tables import Judging, fill_table, learner_of, read_table, stored_rows
 
 NOTEBOOKS = sorted((scorecard.ROOT / "notebooks").glob("*.ipynb"))
@@ -51,6 +54,13 @@ def test_a_notebook_has_run_and_checks_every_parameter(path):
     assert all(f"{name}={name}" in following.source for name in names)
     assert all(cell.execution_count for cell in rest)
     assert not any(output.get("name") == "stderr" for cell in rest for output in cell.outputs)
+
+
+def test_stored_rows_are_not_used_for_other_settings():
+    study = Experiments(PAPERS[1999], "lanzi1999", runs=6, requests={"problems": 20})
+    for name, cells in (("scores", wide.open_choice_scores), ("verdicts", wide.open_choice_verdicts)):
+        assert stored_rows(f"open_choice_{name}_1999", next(cells(study.varied(requests={}))))
+        assert not stored_rows(f"open_choice_{name}_1999", next(cells(study)))
 
 
 def test_links_lead_somewhere():

@@ -154,7 +154,7 @@ def against_slip(name: str, title: str, table: pd.DataFrame) -> None:
 
 
 @styled
-def dots(name: str, title: str, table: pd.DataFrame, axis_label: str, marks: Sequence[float] = (1,)) -> None:
+def dots(name: str, title: str, table: pd.DataFrame) -> None:
     """Every run, with the mean and its interval. `table` has panel, row, series, colour and value."""
     panels, rows, series = (list(table[column].unique()) for column in ("panel", "row", "series"))
     height = 1.5 + (0.14 + 0.11 * len(series)) * len(rows)
@@ -168,7 +168,7 @@ def dots(name: str, title: str, table: pd.DataFrame, axis_label: str, marks: Seq
         )
         y = rows.index(row) + 0.7 * ((series.index(label) + 0.5) / len(series) - 0.5)
         mean, low, high = mean_and_interval(values)
-        axes.plot(values, np.full(len(values), y), "|", color=colour, alpha=0.4, markersize=5)
+        axes.plot(values, np.full(len(values), y), "|", color=colour, alpha=0.55, markersize=7)
         axes.plot([low, high], [y, y], color=colour, linewidth=2)
         axes.plot(mean, y, "o", color=colour, markersize=4.5, label=label)
         summary.append(
@@ -178,18 +178,17 @@ def dots(name: str, title: str, table: pd.DataFrame, axis_label: str, marks: Seq
         values = table.loc[table["panel"] == panel, "value"]
         if values.max() > 4 * values.min() > 0:
             _log_scale(axes, "x", values.max() / values.min())
-        for mark in marks:
-            axes.axvline(mark, color=INK, linestyle=":", linewidth=1)
+        axes.axvline(1, color=INK, linestyle=":", linewidth=1)
         axes.set(title=panel, yticks=range(len(rows)), yticklabels=rows, ylim=(len(rows) - 0.5, -0.5))
-        axes.set_xlabel(axis_label)
+        axes.set_xlabel("final steps ÷ exact optimum")
     _legend(figure, all_axes, wanted=len(series) > 1)
     show_figure(name, figure, table.drop(columns="colour"))
     show_table(pd.DataFrame(summary).pivot_table("mean", "", "column", sort=False).reset_index())
 
 
-def dot_rows(panel: str, row: str, series: str, result: Result, values: Floats | None = None) -> pd.DataFrame:
-    """Rows for `dots`: by default each run's final steps over the optimum."""
-    value = result.final_steps() / yardstick(result.maze)[1] if values is None else values
+def dot_rows(panel: str, row: str, series: str, result: Result) -> pd.DataFrame:
+    """Rows for `dots`: each run's final steps over the optimum."""
+    value = result.final_steps() / yardstick(result.maze)[1]
     return pd.DataFrame(
         {"panel": panel, "row": row, "series": series, "colour": colour_of(result.learner), "value": value}
     )

@@ -16,9 +16,7 @@ def variants(name: str, title: str, table: pd.DataFrame) -> None:
     colours = {settings: colour_of(learner_of(settings)) for settings in table["settings"].unique()}
     by_series = table.groupby("series")["settings"].transform("first").map(colours)
     rows = table.assign(panel=table["maze"], row=table["variant"], colour=by_series, value=table["ratio"])
-    charts.dots(
-        name, title, rows[["panel", "row", "series", "colour", "value"]], "final steps ÷ exact optimum"
-    )
+    charts.dots(name, title, rows[["panel", "row", "series", "colour", "value"]])
 
 
 def flips(table: pd.DataFrame) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..mazes import load_maze, optimal_steps
 from ..results import Result
+from ..settings import Schedule
 from .claims import Claims, Parts, mean_of, paired_ratio, ratio, ratio_to_optimum
 from .experiments import Experiments
 from .measures import detours, fitness_by_origin, move_shares, window_mean
@@ -12,6 +13,11 @@ from .statistics import BEATS, DOES_NOT_FAIL, EQUALS, FAILS, MOST, OPTIMAL, SUBO
 CLAIMS = Claims()
 ALIASED_IN_WOODS101 = [(1, 2), (1, 4)]
 END_OF_CORRIDOR = [(3, 3), (4, 3)]
+
+
+def exploitation_only(schedule: Schedule) -> Schedule:
+    """The final tests alone or, if the reader has asked for none, as many tests as there were problems."""
+    return schedule.replace(problems=0, final_tests=schedule.final_tests or schedule.problems)
 
 
 def exploitation_runs(runs: int) -> int:
@@ -125,7 +131,7 @@ def m13(study: Experiments) -> Parts:
     maze = load_maze("maze7")
     result = study.run(
         maze,
-        schedule=study.schedule(maze).replace(problems=0),
+        schedule=exploitation_only(study.schedule(maze)),
         runs=exploitation_runs(study.runs),
         memory_bits=study.given("memory_bits", 1),
         specify=True,

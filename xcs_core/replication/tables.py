@@ -24,6 +24,15 @@ from .experiments import Experiments
 
 FOLDER = Path(__file__).parent.parent / "tables"
 PUBLISHED_SEED, PUBLISHED_RUNS, OTHER_SEEDS = 0, 30, (1, 2)
+ALTERABLE = (
+    "slip",
+    "memory_bits",
+    "population_size",
+    "exploration_rate",
+    "problems",
+    "final_tests",
+    "max_steps",
+)
 
 
 def changes(settings: Settings) -> dict[str, Any]:
@@ -85,6 +94,7 @@ class Judging:
     def identity(self) -> dict[str, Any]:
         study = self.study
         settings = {"preset": LEARNER_PRESETS[study.preset], "per_maze": PER_MAZE[study.paper.preset]}
+        settings |= {name: study.requests[name] for name in ALTERABLE if study.requests.get(name) is not None}
         return {
             "variant": self.variant,
             "claim": self.claim.name,

@@ -62,10 +62,12 @@ HEADLINES: dict[int, list[tuple[str, float, str, dict[str, Any]]]] = {
 def as_table(learner: XCS) -> XCS:
     """The same updates and exploration with one specific rule per situation and action, and no discovery."""
     return learner.replace(
+        memory_bits=min(learner.memory_bits, 3),  # a larger table would not fit in any population
         covering="all_actions",
         phi=0.0,
         covered_start="constants",
         generalise_in_covering=False,
+        generalise_in_mutation=False,
         ga_threshold=10**12,
         specify=False,
         population_size=limits.POPULATION_SIZE,
