@@ -62,31 +62,40 @@ def draw_curves(
     title: str, panels: Results | Mapping[str, Results], singles: Any = None
 ) -> tuple[Figure, pd.DataFrame]:
     named = _as_panels(panels)
-    figure, all_axes = new_figure(title, len(named), (8 if len(named) == 1 else 10, 3.9), sharey=True)
-    tables, levels = [], []
-    for axes, (panel, results) in zip(all_axes, named.items(), strict=True):
-        used: list[str] = []
-        for label, result in results.items():
-            # A second size of the same learner needs a colour of its own.
-            colour = SAND if colour_of(result.learner) in used else colour_of(result.learner)
-            used.append(colour)
-            runs = result.curves()
-            tables.append(_band(axes, runs, label, colour).assign(panel=panel))
-            if singles is not None and colour != GREY:
-                tables += [table.assign(panel=panel) for table in _singles(axes, result, runs, singles)]
-        kind, best = yardstick(result.maze)
-        levels.append(best)
-        axes.axhline(best, color=INK, linestyle=":", label=kind)
-        tables.append(pd.DataFrame({"series": [kind], "mean": [best], "panel": [panel]}))
-        _mark_end_of_exploration(axes, result)
-        axes.set(title=panel, xlabel="test problems", xlim=(0, None))
-    numbers = pd.concat(tables, ignore_index=True).rename(columns={"x": "test"})
-    # The first tests are random walks, and would squash the rest of the figure.
-    settled = numbers[numbers["test"] >= numbers["test"].max() / 25]
-    _steps_axis(all_axes[0], min(levels), max([*levels, *settled["mean"], *settled["high"].dropna()]))
+    one_maze = len({result.maze for results in named.values() for result in results.values()}) == 1
+    figure, all_axes = new_figure(title, len(named), (8 if len(named) == 1 else 10, 3.9), sharey=one_maze)
+    numbers = pd.concat(
+        [_draw_panel(axes, *panel, singles) for axes, panel in zip(all_axes, named.items(), strict=True)],
+        ignore_index=True,
+    ).rename(columns={"x": "test"})
+    for axes, panel in zip(all_axes, named, strict=True):
+        shown = numbers if one_maze else numbers[numbers["panel"] == panel]
+        optimum = shown["mean"].iloc[-1]
+        # The first tests are random walks, and would squash the rest of the figure.
+        settled = shown[shown["test"] >= shown["test"].max() / 25]
+        _steps_axis(axes, optimum, max([optimum, *settled["mean"], *settled["high"].dropna()]))
     all_axes[0].set_ylabel("steps to food (mean of 50 tests)")
     _legend(figure, all_axes)
     return figure, numbers
+
+
+def _draw_panel(axes: Axes, panel: str, results: Results, singles: Any) -> pd.DataFrame:
+    """The numbers drawn, with the optimum in the last row."""
+    tables: list[pd.DataFrame] = []
+    used: list[str] = []
+    for label, result in results.items():
+        # A second size of the same learner needs a colour of its own.
+        colour = SAND if colour_of(result.learner) in used else colour_of(result.learner)
+        used.append(colour)
+        runs = result.curves()
+        tables.append(_band(axes, runs, label, colour))
+        if singles is not None and colour != GREY:
+            tables += _singles(axes, result, runs, singles)
+    kind, best = yardstick(result.maze)
+    axes.axhline(best, color=INK, linestyle=":", label=kind)
+    _mark_end_of_exploration(axes, result)
+    axes.set(title=panel, xlabel="test problems", xlim=(0, None))
+    return pd.concat([*tables, pd.DataFrame({"series": [kind], "mean": [best]})]).assign(panel=panel)
 
 
 def errors(name: str, title: str, panels: Results | Mapping[str, Results]) -> None:

@@ -160,6 +160,8 @@ def walk(name: str, title: str, agent: Agent, start: Cell) -> None:
     show_figure(name, draw_walk(title, agent.maze, steps), steps)
     table = steps.rename_axis("step").reset_index()
     table["step"] += 1
+    if getattr(agent.learner, "register", None) == "digest":
+        table = table.drop(columns="internal_action")
     if "register" in table:
         table["register"] = [f"{value:0{agent.learner.memory_bits}b}" for value in table["register"]]
     show_table(table)
@@ -182,7 +184,8 @@ def draw_walk(title: str, maze: Maze, steps: pd.DataFrame) -> Figure:
 
 
 def _maze_figure(title: str, shown: Sequence[Maze], cell_inches: float = 0.4) -> tuple[Figure, list[Axes]]:
-    columns, rows = min(len(shown), 4), (len(shown) + 3) // 4
+    columns = len(shown) if len(shown) <= 5 else 4
+    rows = -(-len(shown) // columns)
     width, height = max(len(maze.rows[0]) for maze in shown), max(len(maze.rows) for maze in shown)
     scale = min(cell_inches, 9 / (columns * width), 4.2 / height)
     size = (max(8, scale * columns * width + 1), rows * (scale * height + 0.5) + 0.4)
