@@ -113,7 +113,7 @@ def read_table(name: str) -> pd.DataFrame:
     path = FOLDER / f"{name}.csv"
     if not path.exists():
         return pd.DataFrame()
-    return pd.read_csv(path, dtype={"values": str}, float_precision="round_trip", keep_default_na=False)
+    return pd.read_csv(path, dtype={"values": str}, converters={"steps": float}, keep_default_na=False)
 
 
 def stored_rows(name: str, cell: Scoring | Judging) -> list[dict[str, Any]]:
