@@ -13,23 +13,15 @@ from .version import __version__
 
 _HERE = Path(__file__).parent
 _FEEDS_THE_ENGINE = b"".join(
-    (_HERE / name).read_bytes() for name in ("simulation.py", "settings.py", "rules.py", "mazes/maze.py")
+    (_HERE / name).read_bytes()
+    for name in ("simulation.py", "settings.py", "rules.py", "mazes/maze.py", "mazes/grid.py")
 )
 
 
 def key(job: Job, runs: int) -> str:
-    what = (
-        job.learner,
-        job.maze.rows,
-        job.maze.slips,
-        job.schedule,
-        int(job.seed),
-        job.record_steps,
-        int(runs),
-    )
-    return hashlib.sha256(repr((what, SOURCE_HASH, __version__)).encode() + _FEEDS_THE_ENGINE).hexdigest()[
-        :32
-    ]
+    experiment = (job.learner, job.maze.rows, job.maze.slips, job.schedule, job.record_steps)
+    text = repr((experiment, int(job.seed), int(runs), SOURCE_HASH, __version__))
+    return hashlib.sha256(text.encode() + _FEEDS_THE_ENGINE).hexdigest()[:32]
 
 
 def run_or_load(job: Job, runs: int, folder: Path | None, n_jobs: int = -1, progress: bool = True) -> Result:
