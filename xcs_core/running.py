@@ -39,10 +39,11 @@ def run(
     `rules` is a table of rules to start from, in the form that `Result.population` gives.
     `record_steps` keeps every step of that many final problems, for `Result.recorded_steps`.
     """
+    schedule = Schedule() if schedule is None else schedule
     if rules is not None:
-        _check_types(learner, maze, schedule or Schedule())
+        _check_types(learner, maze, schedule)
         rules = rules_from_table(rules, maze.input_bits, learner.memory_bits)
-    job = Job(learner, maze, Schedule() if schedule is None else schedule, seed, record_steps, rules)
+    job = Job(learner, maze, schedule, seed, record_steps, rules)
     return run_job(job, runs, n_jobs, progress)
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from . import checks, limits
 from .keeping import run_or_load
 from .mazes import Maze, OptimumUnavailable, load_maze, lower_bound, optimal_steps
+from .mazes.maze import slippery_cells
 from .progress import progress_bar
 from .results import Result, mean_or_nan
 from .running import check_job
@@ -99,8 +100,7 @@ def _job(base: Job, cell: dict[str, Any]) -> Job:
 
     maze = cell.get("maze", base.maze)
     if "slip" in cell:
-        slippery = [place for place, slip in zip(maze.cells, maze.slips, strict=True) if slip]
-        maze = maze.with_slip(cell["slip"], cells=slippery or None)
+        maze = maze.with_slip(cell["slip"], cells=slippery_cells(maze) or None)
     return replace(base, learner=changed(base.learner), maze=maze, schedule=changed(base.schedule))
 
 

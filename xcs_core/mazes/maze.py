@@ -148,3 +148,7 @@ def _as_tuple(name: str, items: Iterable[Item], kind: str) -> tuple[Item, ...]:
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise ValueError(f"{name} must be a list of {kind}, not {items!r:.40}.")
     return tuple(items)
+
+
+def slippery_cells(maze: Maze) -> list[Cell]:
+    return [cell for cell, slip in zip(maze.cells, maze.slips, strict=True) if slip]

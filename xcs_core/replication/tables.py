@@ -16,6 +16,7 @@ from typing import Any
 import pandas as pd
 
 from ..mazes import Maze, optimal_steps
+from ..mazes.maze import slippery_cells
 from ..presets import LEARNER_PRESETS, PER_MAZE
 from ..progress import progress_bar
 from ..settings import XCS, Learner, QLearning, Schedule, Settings
@@ -62,9 +63,7 @@ class Scoring:
         settings: dict[str, Any] = {"learner": changes(self.learner), "schedule": changes(self.schedule)}
         settings["kind"] = type(self.learner).__name__
         if len(set(self.maze.slips)) > 1:
-            settings["cells"] = [
-                cell for cell, slip in zip(self.maze.cells, self.maze.slips, strict=True) if slip
-            ]
+            settings["cells"] = slippery_cells(self.maze)
         return {
             "variant": self.variant,
             "series": self.series,
