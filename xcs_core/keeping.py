@@ -19,7 +19,7 @@ _FEEDS_THE_ENGINE = b"".join(
 
 
 def key(job: Job, runs: int) -> str:
-    experiment = (job.learner, job.maze.rows, job.maze.slips, job.schedule, job.record_steps)
+    experiment = (job.learner, job.maze.rows, job.maze.slips, job.maze.slip_model, job.schedule, job.record_steps)
     text = repr((experiment, int(job.seed), int(runs), SOURCE_HASH, __version__))
     return hashlib.sha256(text.encode() + _FEEDS_THE_ENGINE).hexdigest()[:32]
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from . import checks
 from .engine import layout
-from .engine.covering import INITIAL_ERROR, INITIAL_FITNESS, INITIAL_PREDICTION
+from .engine.covering import INITIAL_ERROR, INITIAL_FITNESS
 from .engine.layout import Array
 from .engine.register import SYMBOLS
 from .mazes import MOVES
+from .settings import XCS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +22,7 @@ MOVE_NAMES = (*MOVES, "null")
 LARGEST = 10**9
 # Each numeric column's default for a given rule, and its range.
 NUMBERS = {
-    "prediction": (INITIAL_PREDICTION, 0, LARGEST),
+    "prediction": (XCS.initial_prediction, 0, LARGEST),
     "error": (INITIAL_ERROR, -LARGEST, LARGEST),
     "fitness": (INITIAL_FITNESS, 1e-200, LARGEST),
     "noise": (0.0, 0, LARGEST),

@@ -78,6 +78,9 @@ class XCS(Settings):
         0,
         limits.MAX_STEPS,
     )
+    untried_action_rate: float = setting(
+        0.0, "How often a learning step draws from all actions, and covers one that [M] lacks.", 0, 1
+    )
     random_ties: bool = setting(True, "Break ties between best actions at random, or take the first.")
 
     error_threshold: float = setting(10.0, "ε0, in payoff units: the papers' 0.01 × 1000.", SMALL, 1000)
@@ -91,12 +94,16 @@ class XCS(Settings):
     update_order: str = setting("error_first", "Which moves first.", "error_first", "prediction_first")
     mam: bool = setting(True, "Average a rule's first 1/β updates of prediction, error and set size.")
     update_in_tests: bool = setting(True, "Update rules in test problems too.")
+    lambda_returns: bool = setting(False, "Pay rules λ-returns over several steps, not one-step payoffs.")
+    return_lambda: float = setting(0.9, "λ: the weight of what followed, against the next prediction.", 0, 1)
+    return_horizon: int = setting(4, "h: λ-returns are paid every h steps, and when a problem ends.", 1, 1000)
 
     covering: str = setting(
         "all_actions",
         "Cover when [M] is empty, lacks a move, or lacks a pair of move and internal action.",
         *("empty", "all_moves", "all_actions"),
     )
+    covering_rounds: int = setting(1, "Repeat covering until its test passes, at most so often a step.", 1, 1000)
     phi: float = setting(0.0, "φ: also cover when [M] predicts under φ × the population's mean.", 0, 10)
     phi_compares: str = setting(
         "total",
@@ -111,9 +118,11 @@ class XCS(Settings):
     )
     covered_start: str = setting(
         "constants",
-        "A covered rule's p, ε, F: 10, 0, 0.01; or the population's means, with a tenth of the fitness.",
+        "A covered rule's p, ε, F: `initial_prediction`, 0, 0.01; or the population's means, with a tenth of "
+        "the fitness.",
         *("constants", "population"),
     )
+    initial_prediction: float = setting(10.0, "p_I, the prediction that a covered rule starts with.", 0, 1000)
     wildcards: float = setting(0.3, "P#, the chance of # in each sensor bit of a covered rule.", 0, 1)
     generalise_in_covering: bool = setting(True, "Let covering put # in conditions.")
     generalise_in_mutation: bool = setting(True, "Let mutation put # in conditions.")
@@ -142,6 +151,7 @@ class XCS(Settings):
     deletion_experience: int = setting(20, "θ_del: low fitness counts above this experience.", 0, 10**12)
 
     specify: bool = setting(False, "Use the Specify operator.")
+    specify_in_tests: bool = setting(False, "Let Specify act in test problems too.")
     specify_experience: int = setting(20, "N_Sp: [A]'s mean experience must exceed this.", 0, 10**12)
     specify_rate: float = setting(0.5, "P_Sp, the chance that Specify fills each #.", 0, 1)
 

@@ -64,6 +64,7 @@ def simulate(job: Job, run: int, keep_going: Callable[[int], bool] = lambda _: T
     values = engine_values(schedule) | {
         "frozen": job.frozen,
         "start": job.start,
+        "uniform_slip": job.maze.slip_model == "uniform",
         "first_traced": schedule.problems + schedule.final_tests - int(job.record_steps),
     }
     world = new_world(values, job.maze.inputs, job.maze.next_cell, job.maze.slips)

@@ -21,7 +21,7 @@ from .rules import SAVED_RULE
 from .settings import XCS, QLearning, Schedule
 from .simulation import RunLog
 
-FORMAT, FORMAT_VERSION = "xcs-core result", 1
+FORMAT, FORMAT_VERSION = "xcs-core result", 2
 TABLES = {"problems": layout.PROBLEM, "rules": SAVED_RULE, "steps": layout.STEP}
 LEARNERS = {"XCS": XCS, "QLearning": QLearning}
 MOST_ROWS = {
@@ -50,7 +50,7 @@ def save_result(result: Result, path: str | os.PathLike[str]) -> None:
         "learner_type": type(result.learner).__name__,
         "learner": asdict(result.learner),
         "schedule": asdict(result.schedule),
-        "maze": {"rows": result.maze.rows, "slips": result.maze.slips, "name": result.maze.name},
+        "maze": asdict(result.maze),
         "seed": result.seed,
         "kind": result.kind,
         "rows_per_run": {table: [len(getattr(log, table)) for log in result._logs] for table in TABLES},
@@ -105,7 +105,7 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> Result:
     maze = header["maze"]
     return Result(
         LEARNERS[header["learner_type"]](**header["learner"]),
-        Maze(tuple(maze["rows"]), tuple(maze["slips"]), maze["name"]),
+        Maze(tuple(maze["rows"]), tuple(maze["slips"]), maze["name"], maze.get("slip_model", "turn")),
         Schedule(**header["schedule"]),
         header["seed"],
         tuple(RunLog(*parts) for parts in zip(*tables, strict=True)),

@@ -50,7 +50,8 @@ def new_learner(values: Values, inputs: Array, input_bits: int, stream: Stream, 
     action_set = ActionSet(_blank(layout.CHOSEN), np.zeros(capacity, np.uint32), np.zeros(capacity))
     population = _new_population(capacity, inputs, memory_bits, rules)
     unmutated = np.cumprod([1.0] + [1 - settings.mutation_rate] * _mutable_symbols(settings))
-    return Learner(settings, stream, population, match_set, action_set, np.zeros(2, layout.RULE), unmutated)
+    newborn, unpaid = np.zeros(2, layout.RULE), np.zeros(settings.return_horizon, layout.UNPAID_STEP)
+    return Learner(settings, stream, population, match_set, action_set, newborn, unpaid, unmutated)
 
 
 def new_world(schedule: Values, cell_inputs: Array, next_cell: Array, slips: Array) -> World:

@@ -46,7 +46,6 @@ def other_than(stream: Stream, current: int, count: int) -> int:
     return drawn + (drawn >= current)
 
 
-@inlined
 def fill_below(stream: Stream, count: int, out: NDArray[np.int64]) -> None:
     for i in range(len(out)):
         out[i] = below(stream, count)

@@ -29,6 +29,11 @@ def outlined(function: Function) -> Function:
     return register_jitable(**OPTIONS)(function)
 
 
+def merged(function: Function) -> Function:
+    """For a large function with one caller: compiled only as a part of it, which saves compiling it twice."""
+    return cast(Function, numba.njit(inline="always", **OPTIONS)(function))
+
+
 def native(function: Function) -> Function:
     """Compiled even when called from Python, whose integers do not wrap at 64 bits."""
     return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))
@@ -37,14 +42,9 @@ def native(function: Function) -> Function:
 def entry_point(function: Callable[..., Any]) -> Any:
     """A compiled door into the engine, cached on disk, that lets other threads run.
 
-    Numba's cache misses edits to other files but does look at what a closure holds, so each
-    entry point closes over a hash of every engine file.
+    Numba's cache misses edits to other files. It names its files after the function, so the name
+    gets a hash of every engine file.
     """
-    version = f"{SOURCE_HASH} {numba.config.BOUNDSCHECK}"  # type: ignore[attr-defined]
-
-    def entry(*arguments: Any) -> Any:
-        version  # noqa: B018
-        return function(*arguments)
-
-    entry.__qualname__ = function.__name__
-    return numba.njit(cache=True, nogil=True, **OPTIONS)(entry)
+    checked = "_checked" if numba.config.BOUNDSCHECK else ""  # type: ignore[attr-defined]
+    function.__qualname__ = f"{function.__name__}_{SOURCE_HASH[:16]}{checked}"
+    return numba.njit(cache=True, nogil=True, **OPTIONS)(function)

@@ -5,12 +5,12 @@ from .compiling import inlined, outlined
 from .deletion import trim
 from .exploration import best_of
 from .layout import COVERING, NONE, Learner
-from .matching import best_prediction, drop_deleted
+from .matching import best_prediction, drop_deleted, form_match_set
 from .population import change_numerosity, insert, mean_error, mean_prediction
 from .register import join_action, random_internal_action, split_action
 from .votes import mean_fitness
 
-INITIAL_PREDICTION, INITIAL_ERROR, INITIAL_FITNESS = 10.0, 0.0, 0.01
+INITIAL_ERROR, INITIAL_FITNESS = 0.0, 0.01
 
 
 @inlined
@@ -61,11 +61,25 @@ def cover(learner: Learner, now: int) -> None:
                 _add_covering_rule(learner, action, now)
     else:
         _make_way(learner)
-        move = below(stream, settings.moves)
-        _add_covering_rule(
-            learner, join_action(settings, move, random_internal_action(settings, stream)), now
-        )
+        _add_covering_rule(learner, _any_action(learner), now)
     drop_deleted(learner, match_set.state.next_serial)
+
+
+@outlined
+def try_any_action(learner: Learner, input_index: int, register: int, now: int) -> int:
+    """Beyond the papers: draw from all actions, not only [M]'s, and cover the one drawn if [M] lacks it."""
+    action = _any_action(learner)
+    if learner.match_set.entries[action].last_member == NONE:
+        _add_covering_rule(learner, action, now)
+        drop_deleted(learner, learner.match_set.state.next_serial)
+        form_match_set(learner, input_index, register)
+    return action
+
+
+@inlined
+def _any_action(learner: Learner) -> int:
+    move = below(learner.stream, learner.settings.moves)
+    return join_action(learner.settings, move, random_internal_action(learner.settings, learner.stream))
 
 
 @outlined
@@ -79,7 +93,7 @@ def _add_covering_rule(learner: Learner, action: int, now: int) -> None:
     rule.value = learner.match_set.state.situation & rule.care
     rule.action, rule.origin, rule.last_ga = action, COVERING, now
     rule.numerosity, rule.experience, rule.set_size, rule.noise = 1, 0, 1.0, 0.0
-    rule.prediction, rule.error, rule.fitness = INITIAL_PREDICTION, INITIAL_ERROR, INITIAL_FITNESS
+    rule.prediction, rule.error, rule.fitness = settings.initial_prediction, INITIAL_ERROR, INITIAL_FITNESS
     if settings.covered_start_population and population.totals.numerosity > 0:
         rule.prediction = max(mean_prediction(population), 0.0)
         rule.error = mean_error(population)

@@ -66,7 +66,9 @@ WALK = record_type(
     clock="i8",  # the GA's time
     since_rebuild="i8",
     traced="i8",
+    unpaid="i8",  # how many steps wait for their λ-return
 )
+UNPAID_STEP = record_type(input="u4", register="i8", action="i8", was_best="?")
 PROBLEM = record_type(
     steps="i4", macroclassifiers="i4", mean_error="f4", start="u2", learning="?", capped="?"
 )
@@ -113,6 +115,7 @@ class Learner(NamedTuple):
     match_set: MatchSet
     action_set: ActionSet
     newborn: Array  # two rules under construction
+    unpaid: Array  # the steps that wait for their λ-return
     unmutated: Array  # [k]: the probability that k symbols in a row all escape mutation
 
 

@@ -1,11 +1,11 @@
 """The match set [M], the prediction array, and the action set [A] (1999, §2)."""
 
 from .arithmetic import count_ones, lowest_bit, without_lowest_bit
-from .compiling import inlined
+from .compiling import inlined, outlined
 from .layout import NONE, Learner, MatchSet, Record
 
 
-@inlined
+@outlined
 def form_match_set(learner: Learner, input_index: int, register: int) -> None:
     """[M]: the rules whose condition agrees with the sensors and the register."""
     population, match_set = learner.population, learner.match_set
@@ -79,6 +79,12 @@ def best_prediction(learner: Learner) -> float:
     for i in range(learner.match_set.state.actions):
         best = max(best, learner.match_set.predictions[i])
     return best
+
+
+@inlined
+def predicts_most(learner: Learner, action: int) -> bool:
+    entry = learner.match_set.entries[action]
+    return bool(entry.weighted_prediction / entry.fitness >= best_prediction(learner))
 
 
 @inlined

@@ -9,7 +9,6 @@ from .layout import FOOD, MOVES, REWARD, Array, Record, World
 from .world import begin_problem, end_problem, is_traced, make_move, problem_is_over, trace_step
 
 
-@inlined
 def run_q_learning(settings: Record, stream: Stream, table: Array, world: World, steps: int) -> None:
     """Go on for so many steps, or until the schedule is done. `table` is Q[input, move]."""
     walk = world.walk

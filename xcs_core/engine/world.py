@@ -1,6 +1,6 @@
 """Problems and moves, the same for every learner (1999, §3 and §4; 1998, §III)."""
 
-from .chance import Stream, below, uniform
+from .chance import Stream, below, happens, uniform
 from .compiling import inlined
 from .layout import FOOD, MOVES, NULL_MOVE, World
 
@@ -28,13 +28,15 @@ def sense(world: World) -> int:
 
 @inlined
 def make_move(world: World, stream: Stream, move: int) -> None:
-    """With the cell's slip probability the move turns 45°, left or right alike."""
+    """With the cell's slip probability the move turns 45° either way, or is replaced by any move."""
     walk = world.walk
     walk.steps += 1
     if move == NULL_MOVE:
         return
     slip = world.slip[walk.cell]
-    if slip > 0:
+    if world.schedule.uniform_slip:
+        move = below(stream, MOVES) if happens(stream, slip) else move
+    elif slip > 0:
         drawn = uniform(stream)
         move = (move + int(drawn < slip) - 2 * int(drawn < slip / 2)) % MOVES
     walk.cell = world.next_cell[walk.cell, move]

@@ -2,23 +2,21 @@
 
 import numpy as np
 
-from .compiling import inlined, outlined
-from .covering import cover, needs_covering
-from .deletion import trim
+from .chance import happens
+from .compiling import inlined, merged, outlined
+from .covering import cover, needs_covering, try_any_action
 from .exploration import choose_action
-from .genetic import ga_is_due, run_ga
 from .layout import FOOD, REWARD, Learner, World
 from .matching import best_prediction, form_action_set, form_match_set
 from .population import mean_error, rebuild
 from .register import next_register, split_action
-from .specify import specify, specify_is_due
-from .update import update_action_set
+from .reinforcement import reinforce
+from .returns import pay_returns, remember_step
 from .world import begin_problem, end_problem, is_traced, make_move, problem_is_over, sense, trace_step
 
 STEPS_BETWEEN_REBUILDS = 8192
 
 
-@inlined
 def run_xcs(learner: Learner, world: World, steps: int) -> None:
     """Go on for so many steps, or until the schedule is done."""
     walk, population = world.walk, learner.population
@@ -33,49 +31,65 @@ def run_xcs(learner: Learner, world: World, steps: int) -> None:
             begin_problem(world, learner.stream)
         step(learner, world)
         walk.since_rebuild += 1
-        gives_up = walk.learning and walk.steps == learner.settings.learning_step_limit
-        if problem_is_over(world) or gives_up:
+        if _is_over(learner, world):
             end_problem(world, population.totals.macroclassifiers, mean_error(population))
 
 
-@inlined
+@merged
 def step(learner: Learner, world: World) -> None:
     """Sense, predict, choose, reward the previous action set, and act."""
     settings, walk = learner.settings, world.walk
-    form_match_set(learner, world.input_of[walk.cell], walk.register)
-    if not world.schedule.frozen and needs_covering(learner):
-        cover(learner, walk.clock)
-        form_match_set(learner, world.input_of[walk.cell], walk.register)
-    action = choose_action(learner, walk.learning)
-    reinforce(learner, world, settings.gamma * best_prediction(learner))
+    match(learner, world)
+    if walk.learning and happens(learner.stream, settings.untried_action_rate):
+        action = try_any_action(learner, world.input_of[walk.cell], walk.register, walk.clock)
+    else:
+        action = choose_action(learner, walk.learning)
+    if settings.lambda_returns:
+        remember_step(learner, world, action)
+    else:
+        reinforce(learner, world, settings.gamma * best_prediction(learner))
     form_action_set(learner, action)
     if is_traced(world):
         _trace(learner, world, action)
 
     sensed = sense(world)
     make_move(world, learner.stream, split_action(settings, action)[0])
-    if walk.cell == FOOD:
-        reinforce(learner, world, REWARD)
-    elif settings.memory_bits > 0:
+    if walk.cell != FOOD and settings.memory_bits > 0:
         walk.register = next_register(settings, walk.register, action, sensed, sense(world))
+    if settings.lambda_returns:
+        if walk.unpaid == settings.return_horizon or _is_over(learner, world):
+            pay_returns(learner, world, _last_payoff(learner, world))
+    elif walk.cell == FOOD:
+        reinforce(learner, world, REWARD)
     if walk.learning or settings.ga_clock_all_steps:
         walk.clock += 1
 
 
 @inlined
-def reinforce(learner: Learner, world: World, payoff: float) -> None:
-    """Update the action set with its payoff and, in a learning problem, let it breed."""
-    settings, walk = learner.settings, world.walk
-    if learner.action_set.state.length == 0 or world.schedule.frozen:
-        return
-    if walk.learning or settings.update_in_tests:
-        update_action_set(learner, payoff)
-    if walk.learning:
-        if settings.specify and specify_is_due(learner):
-            specify(learner, walk.clock)
-        if ga_is_due(learner, walk.clock):
-            run_ga(learner, walk.clock)
-        trim(learner.population, settings, learner.stream, settings.population_size)
+def match(learner: Learner, world: World) -> None:
+    """Form [M], and cover until it passes the test for covering or the rounds are used up."""
+    walk = world.walk
+    rounds_left = 0 if world.schedule.frozen else learner.settings.covering_rounds
+    while True:
+        form_match_set(learner, world.input_of[walk.cell], walk.register)
+        if rounds_left == 0 or not needs_covering(learner):
+            return
+        cover(learner, walk.clock)
+        rounds_left -= 1
+
+
+@inlined
+def _last_payoff(learner: Learner, world: World) -> float:
+    if world.walk.cell == FOOD:
+        return REWARD
+    match(learner, world)
+    return float(learner.settings.gamma * best_prediction(learner))
+
+
+@inlined
+def _is_over(learner: Learner, world: World) -> bool:
+    gives_up = world.walk.learning and world.walk.steps == learner.settings.learning_step_limit
+    return bool(problem_is_over(world) or gives_up)
 
 
 @outlined

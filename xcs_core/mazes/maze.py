@@ -10,10 +10,12 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_core.checks import number
+from xcs_core.checks import number, one_of
 from xcs_core.mazes import grid
 from xcs_core.mazes.grid import MOVES, THREE_BIT_SENSOR, TWO_BIT_SENSOR, Cell
 from xcs_core.mazes.reader import read_rows
+
+SLIP_MODELS = ("turn", "uniform")
 
 Item = TypeVar("Item")
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -31,11 +33,13 @@ class Maze:
 
     `rows` hold `.` (empty), `T` (obstacle) and `F` (food), or else `.`, `O`, `Q`, `F` and `G` for
     three-bit sensors. `slips` has one probability for each of `cells`, and is all 0 by default.
+    A move that slips turns 45° if `slip_model` is "turn", and is any of the eight if it is "uniform".
     """
 
     rows: tuple[str, ...]
     slips: tuple[float, ...] = ()
     name: str = field(default="maze", compare=False)
+    slip_model: str = "turn"
 
     def __post_init__(self) -> None:
         rows = _as_tuple("rows", self.rows, "strings, one for each row (Maze.from_text takes a whole text)")
@@ -45,6 +49,7 @@ class Maze:
             raise ValueError(f"A maze's name must be a string, not {self.name!r}.")
         object.__setattr__(self, "rows", rows)
         grid.check(self.rows)
+        one_of("slip model", self.slip_model, SLIP_MODELS)
 
         slips = _as_tuple("slips", self.slips, "probabilities (with_slip takes a single one)")
         if slips and len(slips) != len(self.cells):
@@ -69,13 +74,22 @@ class Maze:
         """
         return cls(read_rows(text, wrap=wrap, legend=legend, name=name), name=name).with_slip(slip)
 
-    def with_slip(self, slip: float, cells: Iterable[Cell] | None = None) -> Maze:
-        """A copy in which moves out of `cells` (all by default) turn 45° with probability `slip`."""
+    def with_slip(self, slip: float, cells: Iterable[Cell] | None = None, model: str | None = None) -> Maze:
+        """A copy in which moves out of `cells` (all by default) slip with probability `slip`.
+
+        `model` is "turn" or "uniform". Without it the maze keeps its own, which at first is "turn".
+        """
         slip = number("slip", slip, 0, 1)
-        slips = list(self.slips)
-        for cell in self.cells if cells is None else _as_tuple("cells", cells, "(row, column) pairs"):
-            slips[self.index(cell)] = slip
-        return replace(self, slips=tuple(slips))
+        model = self.slip_model if model is None else one_of("slip model", model, SLIP_MODELS)
+        chosen = self.cells if cells is None else _as_tuple("cells", cells, "(row, column) pairs")
+        changed = {self.index(cell) for cell in chosen}
+        if model != self.slip_model and any(old for i, old in enumerate(self.slips) if i not in changed):
+            raise ValueError(
+                f"A maze has one slip model, and other cells of {self.name} already slip by "
+                f"{self.slip_model!r}. Start from with_slip(0), or give every slippery cell."
+            )
+        slips = tuple(slip if i in changed else old for i, old in enumerate(self.slips))
+        return replace(self, slips=slips, slip_model=model)
 
     def index(self, cell: Cell) -> int:
         """The position of an empty cell in `cells`, and so in every per-cell table."""
@@ -132,22 +146,30 @@ class Maze:
 
     def __repr__(self) -> str:
         size = f"{len(self.rows)}×{len(self.rows[0])}, {len(self.cells)} empty"
-        slippery = [slip for slip in self.slips if slip]
-        if not slippery:
-            return f"<Maze {self.name}: {size}>"
-        up_to = "up to " if len(set(slippery)) > 1 else ""
-        where = f" in {len(slippery)}" if len(slippery) < len(self.cells) else ""
-        return f"<Maze {self.name}: {size}, slip {up_to}{max(slippery):g}{where}>"
+        slip = f", {describe_slip(self)}" if any(self.slips) else ""
+        return f"<Maze {self.name}: {size}{slip}>"
 
     def __reduce__(self) -> tuple[type[Maze], tuple[object, ...]]:
         # Pickled tables would come back writeable, so rebuild them instead.
-        return type(self), (self.rows, self.slips, self.name)
+        return type(self), (self.rows, self.slips, self.name, self.slip_model)
 
 
 def _as_tuple(name: str, items: Iterable[Item], kind: str) -> tuple[Item, ...]:
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise ValueError(f"{name} must be a list of {kind}, not {items!r:.40}.")
     return tuple(items)
+
+
+def describe_slip(maze: Maze) -> str:
+    """Such as "slip 0.5", "uniform slip 0.25 in 3 cells" or "no slip"."""
+    slippery = [slip for slip in maze.slips if slip]
+    if not slippery:
+        return "no slip"
+    model = "uniform " if maze.slip_model == "uniform" else ""
+    up_to = "up to " if len(set(slippery)) > 1 else ""
+    cells = f"{len(slippery)} cell{'s' * (len(slippery) > 1)}"
+    where = f" in {cells}" if len(slippery) < len(maze.cells) else ""
+    return f"{model}slip {up_to}{max(slippery):g}{where}"
 
 
 def slippery_cells(maze: Maze) -> list[Cell]:

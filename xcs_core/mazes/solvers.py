@@ -13,8 +13,8 @@ from xcs_core.mazes.maze import Maze, read_only
 Values = NDArray[np.float64]
 Policy = NDArray[np.int64]
 
-# A move goes straight, or slips left or right: the three moves that may result from each.
-OUTCOMES = (np.arange(len(MOVES))[:, None] + (0, -1, 1)) % len(MOVES)
+# For each slip model, the eighths of a circle by which a slip may turn a move. All are equally likely.
+TURNS = {"turn": (-1, 1), "uniform": tuple(range(len(MOVES)))}
 # Values this close, relative to their size, differ by rounding alone.
 TIE = 1e-11
 SWEEPS_PER_SOLVE = 30
@@ -70,20 +70,25 @@ def _unit_payoffs(maze: Maze, discount: float) -> Values:
 
 def _on_arrival(maze: Maze, values: Values, at_food: float) -> Values:
     """For each cell, move and outcome, the value of the place reached."""
-    return np.append(values, at_food)[maze.next_cell][:, OUTCOMES]  # FOOD is -1: the last entry
+    return np.append(values, at_food)[maze.next_cell][:, _outcomes(maze)]  # FOOD is -1: the last entry
+
+
+def _outcomes(maze: Maze) -> Policy:
+    """For each move, the moves that may result: itself, and then each that a slip can make of it."""
+    return (np.arange(len(MOVES))[:, None] + (0, *TURNS[maze.slip_model])) % len(MOVES)
 
 
 @lru_cache(maxsize=8)
 def _chances(maze: Maze) -> Values:
-    """For each cell, the probabilities of the three outcomes."""
-    slips = np.array(maze.slips)
-    return np.stack([1 - slips, slips / 2, slips / 2], axis=1)
+    """For each cell, the probabilities of the outcomes."""
+    slips, turns = np.array(maze.slips), len(TURNS[maze.slip_model])
+    return np.stack([1 - slips, *[slips / turns] * turns], axis=1)
 
 
 def _expected(maze: Maze, by_outcome: Values) -> Values:
-    straight, left, right = np.moveaxis(by_outcome * _chances(maze)[:, None], -1, 0)
-    # Left and right are added first, so that mirror-image moves tie to the last bit.
-    return np.asarray(straight + (left + right))
+    straight, *slipped = np.moveaxis(by_outcome * _chances(maze)[:, None], -1, 0)
+    # Slips are added first, so that moves which can turn left or right tie with their mirror images.
+    return np.asarray(straight + sum(slipped))
 
 
 def _best_values(maze: Maze, gains: Values, discount: float) -> Values:
@@ -120,7 +125,7 @@ def _policy_values(maze: Maze, policy: Policy, gains: Values, discount: float) -
     from scipy.sparse.linalg import spsolve
 
     cells = np.arange(len(maze.cells))
-    reached = maze.next_cell[cells[:, None], OUTCOMES[policy]]
+    reached = maze.next_cell[cells[:, None], _outcomes(maze)[policy]]
     goes_on = reached != FOOD
     entries = _chances(maze)[goes_on], (goes_on.nonzero()[0], reached[goes_on])
     transitions = sparse.csc_matrix(entries, shape=(len(cells), len(cells)))
