@@ -11,7 +11,7 @@ CELL_TIMEOUT ?= 1800
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
 
-reproduce: $(READY) ## run the notebooks into out/; for example ARGS="03 -p runs 10"
+reproduce: $(READY) ## run notebooks or claims into out/; for example ARGS=S12 or ARGS="03 -p runs 10"
 	$(BIN)/xcs-core reproduce $(ARGS) --out out
 
 lab: $(READY) ## open the notebooks in JupyterLab
@@ -26,10 +26,11 @@ test: $(READY) ## run all tests, then check every notebook against its committed
 quick: $(READY) ## run the fast tests only
 	$(BIN)/python -m pytest tests -m "not slow" $(ARGS)
 
-lint: $(READY) ## check style, formatting and types
+lint: $(READY) ## check style, formatting, types and the layers of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 benchmark: $(READY) ## time the engine, beside xcsf
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[benchmark]"

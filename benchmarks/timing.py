@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-import xcs_core as xc
 from xcs_core.replication.measures import per_problem
+
+import xcs_core as xc
 
 
 @dataclass(frozen=True)

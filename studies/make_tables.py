@@ -7,11 +7,12 @@ All of them take about an hour on two cores. Rows whose settings have not change
 import argparse
 from collections.abc import Callable, Iterable
 
-from xcs_core.replication import wide
 from xcs_core.replication.experiments import Experiments
+from xcs_core.replication.tables import FOLDER, Judging, Scoring, fill_table, on_other_seeds
+
+from xcs_core.replication import wide
 from xcs_core.replication.open_choices import CLAIMS
 from xcs_core.replication.papers import PAPERS
-from xcs_core.replication.tables import FOLDER, Judging, Scoring, fill_table, on_other_seeds
 
 Cells = Iterable[Scoring | Judging]
 

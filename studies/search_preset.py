@@ -1,144 +1,168 @@
-"""Search a paper's open choices for the preset under which most claims replicate.
+"""Search a preset's open choices for the reading closest to the paper: python -m studies.search_preset PRESET
 
-    python -m studies.search_preset 1999
-
-The cross-entropy method: draw presets, judge each on one fresh run, and shift the odds of every
-reading towards the best quarter. One run is a noisy judge, but each reading is in many presets.
-The finalists then get real verdicts on more runs. All seeds are 1000 or more. Each search writes
-studies/results/search_NAME.csv.
+Optuna's TPE proposes readings, and successive halving spends more claims and more runs on those that
+do well. The best then meet in heats on fresh seeds, and the finalists on 30 runs. A search that is
+stopped goes on from its journal in studies/journals/. It ends by writing studies/results/PRESET.csv.
 """
 
 import argparse
-import itertools
-import random
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import optuna
 import pandas as pd
+from optuna.storages.journal import JournalFileBackend, JournalStorage
+from optuna.trial import TrialState
 
-from xcs_core.replication.experiments import Experiments
-from xcs_core.replication.open_choices import CLAIMS, READINGS
-from xcs_core.replication.papers import PAPERS
-from xcs_core.replication.statistics import REPLICATED
+from xcs_core.mazes import DistantFoodWarning
+from xcs_core.replication.claims import SUCCESS, Claim, Judgement
+from xcs_core.replication.criteria import REPLICATED
+from xcs_core.replication.open_choices import OPEN_CHOICES
+from xcs_core.replication.papers import CLAIMS, claims_of
+from xcs_core.replication.readings import Reading
+from xcs_core.replication.scores import Scores
 
-FINAL_SEED = 2000
-INERTIA = 0.4
-# Readings that did badly in a first screen of random presets start with a fifth of the usual odds.
-UNPROMISING: dict[int, list[tuple[str, Any]]] = {
-    1999: [("update_in_tests", False), ("low_fitness", 0.0), ("mutation", "niche")],
-    1998: [("update_in_tests", False), ("mutation", "niche"), ("phi_compares", "total")],
-}
-Row = dict[str, Any]
+from .starting_points import FIXED, STARTING_POINTS
+
+HERE = Path(__file__).parent
+FIRST_SEED, READINGS = 1000, 1000
 
 
 @dataclass(frozen=True)
-class Search:
-    year: int
-    generations: int
-    size: int
-    finalists: int
-    final_runs: int
-    screening_cap: int = 500
-    screening_claims: tuple[str, ...] = ()  # all, if none are named
-    shortlist: tuple[Row, ...] = ()  # further finalists
+class Rung:
+    """A stage of the screening. Without claims it has all. A low step cap tells sooner that a reading loops."""
+
+    claims: str
+    runs: int
+    max_steps: int | None = None
 
 
-# For each choice, the reading that a regression on the search "1999" favours.
-BY_REGRESSION = {
-    **{name: values[0] for name, values in READINGS[1999].items()},
-    "phi_compares": "best",
-    "covered_start": "population",
-    "child_start": "quartered",
-    "action_mutation": "whole",
-    "ga_subsumption": False,
-    "inherited_noise": 0.25,
+SLIP_RUNGS = [Rung("S1 S2 S3 S9 S11", 1), Rung("S1 S2 S3 S9 S11 S12 S14", 1), Rung("", 2)]
+RUNGS = {
+    "lanzi1999": SLIP_RUNGS,
+    "lanzi1999_departure": SLIP_RUNGS,
+    "lanzi1998": [Rung("M3 M7 M11", 1, 50), Rung("M3 M5 M7 M11 M12 M13", 2, 200), Rung("", 3)],
+    "lanzi1998_departure": [Rung("M7", 2, 50), Rung("M7 M11 M13", 4, 50), Rung("", 6)],
 }
-CLOSE_CALLS_1999: list[Row] = [
-    {},
-    {"covered_start": "constants"},
-    {"update_order": "prediction_first"},
-    {"action_mutation": "symbols"},
-]
-# The best finalist of "1998_woods101", with the P# that a regression on the searches favours.
-BEST_OF_1998 = {
-    **{name: values[0] for name, values in READINGS[1998].items()},
-    "phi_compares": "best",
-    "phi_replaces": "weakest",
-    "covered_start": "population",
-    "update_order": "prediction_first",
-    "ga_subsumption": False,
-    "internal_wildcards": 0.3,
-    "specify_experience": 20,
-}
-CLOSE_CALLS_1998: list[Row] = [
-    {},
-    {"child_start": "population"},
-    {"child_start": "quartered", "phi_replaces": "any"},
-]
-SEARCHES = {
-    "1999": Search(1999, 4, 32, 4, 12),
-    "1999_shortlist": Search(
-        1999, 0, 0, 0, 12, shortlist=tuple(BY_REGRESSION | each for each in CLOSE_CALLS_1999)
-    ),
-    # Most random presets loop in the aliased mazes, and a low cap tells that sooner.
-    "1998": Search(1998, 5, 40, 4, 8, screening_cap=50),
-    # The claims on Woods101 are those that the choices decide, and they are cheap enough for a finer search.
-    "1998_woods101": Search(1998, 6, 72, 3, 12, screening_claims=("M3", "M5", "M8")),
-    "1998_shortlist": Search(
-        1998, 0, 0, 0, 12, shortlist=tuple(BEST_OF_1998 | each for each in CLOSE_CALLS_1998)
-    ),
-}
+ONE_IN = 4  # so many readings at a rung for each that goes on to the next
 
 
-def judge(year: int, choices: Row, seed: int, runs: int, cap: int = 500, only: tuple[str, ...] = ()) -> Row:
-    """`met` counts the claims whose measured values meet their rules, with a little for each part."""
-    experiments = Experiments(PAPERS[year], PAPERS[year].preset, seed, runs, {"max_steps": cap}, choices)
-    row = {"seed": seed, "runs": runs, "met": 0.0, "replicated": 0, **choices}
-    for name in only or CLAIMS[year]:
-        verdict, parts = CLAIMS[year][name].judge(experiments)
-        meets = [part.rule.low < part.value <= part.rule.high for part in parts]
-        row["met"] += 0.75 * all(meets) + 0.25 * sum(meets) / len(meets)
-        row["replicated"] += verdict == REPLICATED
-        row[name] = " ".join(f"{part.value:.3f}" for part in parts)
-    print(*row.values(), sep=" | ", flush=True)
-    return row
+def fitted_claims(preset: str) -> list[Claim]:
+    """The 1998 departure is meant to cure the paper's failures, so it is fitted to the successes alone."""
+    return [each for each in claims_of(preset) if preset != "lanzi1998_departure" or each.kind == SUCCESS]
 
 
-def search(plan: Search) -> pd.DataFrame:
-    year, size = plan.year, plan.size
-    readings, draw, seeds = READINGS[year], random.Random(1000), itertools.count(1000)
-    odds = {}
-    for name, values in readings.items():
-        weights = [0.2 if (name, value) in UNPROMISING[year] else 1.0 for value in values]
-        odds[name] = [weight / sum(weights) for weight in weights]
+def judge(
+    scores: Scores, preset: str, choices: Mapping[str, Any], seed: int, rung: Rung
+) -> list[Judgement]:
+    claims = [CLAIMS[name] for name in rung.claims.split()] or fitted_claims(preset)
+    reading = Reading(preset, seed, rung.runs, {"max_steps": rung.max_steps}, {**FIXED[preset], **choices})
+    # M13 is cheap and counts runs, so it gets more of them in the screening too.
+    more = reading.varied(runs=4 * rung.runs if rung.runs < 8 else rung.runs)
+    usual = scores.judge([each for each in claims if each.name != "M13"], reading)
+    return usual + scores.judge([each for each in claims if each.name == "M13"], more)
 
-    rows: list[Row] = []
-    for _ in range(plan.generations):
-        presets = [{name: draw.choices(readings[name], odds[name])[0] for name in odds} for _ in range(size)]
-        rows += [
-            judge(year, choices, next(seeds), 1, plan.screening_cap, plan.screening_claims)
-            for choices in presets
-        ]
-        best = sorted(rows[-size:], key=lambda row: -row["met"])[: size // 4]
-        for name, values in readings.items():
-            shares = [sum(row[name] == value for row in best) / len(best) for value in values]
-            odds[name] = [INERTIA * a + (1 - INERTIA) * b for a, b in zip(odds[name], shares, strict=True)]
 
-    likeliest = {name: values[odds[name].index(max(odds[name]))] for name, values in readings.items()}
-    luckiest = sorted(rows, key=lambda row: (-row["met"], -row["seed"]))
-    for finalist in (*[likeliest, *luckiest][: plan.finalists], *plan.shortlist):
-        rows.append(judge(year, {name: finalist[name] for name in readings}, FINAL_SEED, plan.final_runs))
-    return pd.DataFrame(rows)
+def summary(judgements: Sequence[Judgement]) -> dict[str, Any]:
+    return {
+        "distance": round(sum(each.distance for each in judgements), 4),
+        "replicated": sum(each.verdict == REPLICATED for each in judgements),
+        **{each.claim.name: " ".join(f"{part.value:.3f}" for part in each.parts) for each in judgements},
+    }
+
+
+def standing(judgements: Sequence[Judgement]) -> float:
+    """The distance. Readings that meet every criterion come below 0, by their narrowest margin."""
+    if distance := round(sum(each.distance for each in judgements), 4):
+        return distance
+    parts = [part for each in judgements for part in each.parts]
+    return -min(min(part.value - part.criterion.low, part.criterion.high - part.value) for part in parts)
+
+
+def open_study(preset: str, stage: str, **options: Any) -> optuna.Study:
+    (HERE / "journals").mkdir(exist_ok=True)
+    storage = JournalStorage(JournalFileBackend(str(HERE / "journals" / f"{preset}.log")))
+    return optuna.create_study(study_name=stage, storage=storage, load_if_exists=True, **options)
+
+
+def finished(study: optuna.Study) -> list[optuna.trial.FrozenTrial]:
+    return study.get_trials(deepcopy=False, states=(TrialState.COMPLETE, TrialState.PRUNED))
+
+
+def screen(preset: str, readings: int) -> optuna.Study:
+    """Each reading has a seed of its own."""
+
+    def distance(trial: optuna.Trial) -> float:
+        choices = {name: trial.suggest_categorical(name, each) for name, each in OPEN_CHOICES[preset].items()}
+        scores = Scores()
+        for number, rung in enumerate(RUNGS[preset]):
+            judgements = judge(scores, preset, choices, FIRST_SEED + trial.number, rung)
+            found, rank = summary(judgements), standing(judgements)
+            trial.set_user_attr("row", {"seed": FIRST_SEED + trial.number, "runs": rung.runs, **found})
+            trial.report(rank, ONE_IN**number)
+            if rung is not RUNGS[preset][-1] and trial.should_prune() and trial.number >= len(STARTING_POINTS[preset]):
+                raise optuna.TrialPruned
+        return rank
+
+    pruner = optuna.pruners.SuccessiveHalvingPruner(min_resource=1, reduction_factor=ONE_IN)
+    study = open_study(preset, "screening", pruner=pruner)
+    for choices in STARTING_POINTS[preset]:
+        study.enqueue_trial(choices, skip_if_exists=True)
+    while (done := len(finished(study))) < readings:
+        study.sampler = optuna.samplers.TPESampler(seed=FIRST_SEED + done, n_startup_trials=30, multivariate=True)
+        study.optimize(distance, n_trials=min(10, readings - done))
+    return study
+
+
+def contest(preset: str, stage: str, entrants: Sequence[Mapping[str, Any]], seed: int, runs: int) -> optuna.Study:
+    """All claims for every entrant, on the same seed."""
+    study, scores = open_study(preset, stage), Scores()
+    shape = {name: optuna.distributions.CategoricalDistribution(each) for name, each in OPEN_CHOICES[preset].items()}
+    for choices in entrants:
+        if not any(trial.params == choices for trial in finished(study)):
+            row = {"seed": seed, "runs": runs, **summary(judge(scores, preset, choices, seed, Rung("", runs)))}
+            study.add_trial(
+                optuna.create_trial(
+                    params=dict(choices), distributions=shape, value=row["distance"], user_attrs={"row": row}
+                )
+            )
+    return study
+
+
+def leaders(study: optuna.Study, count: int) -> list[dict[str, Any]]:
+    complete = study.get_trials(states=(TrialState.COMPLETE,))
+    return [trial.params for trial in sorted(complete, key=lambda trial: trial.values)[:count]]
+
+
+def consensus(readings: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The commonest reading of each choice. It does not owe its place to one lucky seed."""
+    columns = {name: [each[name] for each in readings] for name in readings[0]}
+    return {name: max(values, key=values.count) for name, values in columns.items()}
+
+
+def table(studies: Sequence[optuna.Study]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"stage": study.study_name, **trial.params, **trial.user_attrs["row"]}
+        for study in studies
+        for trial in finished(study)
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Search a paper's open choices.")
-    parser.add_argument("name", choices=SEARCHES)
-    name = parser.parse_args().name
-    search(SEARCHES[name]).round(6).to_csv(
-        Path(__file__).parent / "results" / f"search_{name}.csv", index=False
-    )
+    parser = argparse.ArgumentParser(description="Search a preset's open choices.")
+    parser.add_argument("preset", choices=OPEN_CHOICES)
+    parser.add_argument("--screen-only", action="store_true", help="stop before the heats")
+    given = parser.parse_args()
+    preset = given.preset
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    warnings.simplefilter("ignore", DistantFoodWarning)
+    screening = screen(preset, READINGS)
+    if given.screen_only:
+        return
 
 
 if __name__ == "__main__":

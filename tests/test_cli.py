@@ -57,6 +57,8 @@ def bundled(tmp_path, monkeypatch):
         ("01_frist", "Did you mean '01_first'?"),
         ("0", "01_first, 02_second"),
         ("elsewhere/01_first.ipynb", "no notebook file"),
+        ("S17", "Unknown claim 'S17'"),
+        ("S15 -p slip 0.5", "has a parameter 'slip'"),
         ("-p rnus 2", "Did you mean 'runs'?"),
         ("01 -p slip 0.5", "has a parameter 'slip'"),
         ("-p slip 0,5", "write 0.5"),
@@ -95,7 +97,7 @@ def test_notebooks_restores_what_is_missing_and_keeps_what_was_edited(bundled, c
 
 def test_claims_are_in_reading_order_and_text_is_never_a_formula(tmp_path):
     verdicts = [{"claim": claim} for claim in ("M10", "A1", "M2", "S16")]
-    write_claims([*verdicts, {"claim": "S2", "maze": "=1+1", "gain": -0.5}], tmp_path / "claims.csv")
+    write_claims([*verdicts, {"claim": "S2", "maze": "=1+1", "gain": -0.5}], tmp_path)
     rows = read_claims(tmp_path)
     assert [row["claim"] for row in rows] == ["S2", "S16", "M2", "M10", "A1"]
     assert rows[0] == {"claim": "S2", "verdict": "", "departure_verdict": "", "maze": "'=1+1", "gain": "-0.5"}

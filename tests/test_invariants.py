@@ -20,6 +20,7 @@ from xcs_core.settings import action_counts, engine_values
 SIZES = {
     "population_size": st.sampled_from([1, 2, 5, 8, 9, 27, 61, 64, 125, 300]),
     "memory_bits": st.integers(0, 8),
+    "covering_rounds": st.sampled_from([1, 2, 5]),
 }
 
 
@@ -58,12 +59,19 @@ def mazes(draw):
         maze = xc.Maze(("F" + "." * (width - 1), *rows))
     except ValueError:
         reject()
-    return maze.with_slip(draw(st.sampled_from([0, 0.3, 1])))
+    return maze.with_slip(
+        draw(st.sampled_from([0, 0.3, 1])), model=draw(st.sampled_from(["turn", "uniform"]))
+    )
 
 
 def built(learner, maze, problems, seed):
     schedule = engine_values(xc.Schedule(problems=problems, max_steps=20, final_tests=problems // 4))
-    schedule |= {"frozen": False, "start": -1, "first_traced": 0}
+    schedule |= {
+        "frozen": False,
+        "start": -1,
+        "first_traced": 0,
+        "uniform_slip": maze.slip_model == "uniform",
+    }
     world = new_world(schedule, maze.inputs, maze.next_cell, maze.slips)
     stream = new_stream(seed, 0)
     return new_learner(
@@ -119,13 +127,16 @@ def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
         xc.XCS(population_size=60),
         xc.XCS.preset("lanzi1999", population_size=80, estimate_noise=True),
         xc.XCS.preset("lanzi1998", population_size=80, memory_bits=2, specify=True, specify_experience=1),
+        xc.XCS.preset("lanzi1998_departure", population_size=80, memory_bits=1, ga_threshold=5),
         xc.XCS.preset("aliased", population_size=80, ga_threshold=5),
     ],
 )
-def test_the_python_interpreter_gives_the_same_bits_as_the_compiler(learner):
+def test_the_python_interpreter_gives_the_same_bits_as_the_compiler(learner, monkeypatch):
     """So the compiler fuses and reorders no arithmetic, and the hand-worked tests speak for compiled code."""
     outcomes = []
     for run_xcs in (entry.run_xcs, xcs.run_xcs):
+        if run_xcs is xcs.run_xcs:
+            monkeypatch.setattr(xcs, "step", xcs.step.py_func)
         state, world = built(learner, xc.load_maze("woods101", slip=0.2), 40, 1)
         run_xcs(state, world, 500)
         outcomes.append((state.population.rules.tolist(), world.problems.tolist()))

@@ -55,7 +55,7 @@ def test_a_maze_is_a_value():
 def test_str_is_the_grid_and_repr_is_short():
     assert str(CORRIDOR) == "TTTTT\nT..FT\nTTTTT"
     assert repr(load_maze("maze4", slip=0.5)) == "<Maze Maze4: 8×8, 26 empty, slip 0.5>"
-    assert repr(CORRIDOR.with_slip(0.5, [(1, 1)])) == "<Maze maze: 3×5, 2 empty, slip 0.5 in 1>"
+    assert repr(CORRIDOR.with_slip(0.5, [(1, 1)])) == "<Maze maze: 3×5, 2 empty, slip 0.5 in 1 cell>"
 
 
 @pytest.mark.parametrize("slip", [-0.1, 1.1, float("nan"), "0.5", True, None])

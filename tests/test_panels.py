@@ -5,8 +5,8 @@ import pytest
 import xcs_core as xc
 from xcs_core.notebook import Panel, Playground, maps
 from xcs_core.notebook.output import markdown_table
+from xcs_core.notebook.parameters import convert
 from xcs_core.notebook.playground import LEARNERS, OWN_MAZE
-from xcs_core.parameters import convert
 
 COMPARE = {"XCSμ": {"estimate_noise": True}, "Q-learning": None}
 

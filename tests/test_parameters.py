@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from jupyter_client.manager import run_kernel
 
-from xcs_core.parameters import read_parameters
+from xcs_core.notebook.parameters import read_parameters
 
 DEFAULTS = "seed = 0\nruns = 30  # n = 30\nslips = None\nown = 1"
 READ = """
-from xcs_core.parameters import read_parameters
+from xcs_core.notebook.parameters import read_parameters
 print(read_parameters(dict(seed=seed, runs=runs, slips=slips)))
 """
 

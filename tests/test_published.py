@@ -6,15 +6,15 @@ import re
 
 import nbformat
 import pytest
+from xcs_core.replication.experiments import Experiments
+from xcs_core.replication.tables import Judging, fill_table, learner_of, read_table, stored_rows
 
 import xcs_core as xc
 from studies import make_tables, scorecard
-from xcs_core.parameters import READERS, assigned_names
+from xcs_core.notebook.parameters import READERS, assigned_names
 from xcs_core.replication import wide
-from xcs_core.replication.experiments import Experiments
 from xcs_core.replication.open_choices import CLAIMS
 from xcs_core.replication.papers import PAPERS
-from xcs_core.replication.tables import Judging, fill_table, learner_of, read_table, stored_rows
 
 NOTEBOOKS = sorted((scorecard.ROOT / "notebooks").glob("*.ipynb"))
 PAGES = [scorecard.ROOT / "README.md", *sorted((scorecard.ROOT / "docs").glob("*.md"))]

@@ -10,10 +10,12 @@ import joblib
 import pytest
 
 import xcs_core as xc
-from xcs_core import simulation
+from xcs_core.runs import simulation
 
 MAZE = xc.load_maze("woods102", slip=0.2)
-LEARNER = xc.XCS.preset("lanzi1998", memory_bits=2, specify=True, estimate_noise=True, population_size=300)
+LEARNER = xc.XCS.preset(
+    "lanzi1998_departure", memory_bits=2, specify=True, estimate_noise=True, population_size=300
+)
 SCHEDULE = xc.Schedule(problems=300, max_steps=60, final_tests=20)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import xcs_core as xc
-from xcs_core import keeping
+from xcs_core.runs import keeping
 
 MAZE = xc.load_maze("woods101").with_slip(0.25, cells=[(1, 1)])
 SHORT = xc.Schedule(problems=60, max_steps=30, final_tests=5)
@@ -83,7 +83,7 @@ def test_foreign_newer_and_oversized_files_are_refused(tmp_path):
     for path, words in (
         (tmp_path / "text", "not an xcs-core result"),
         (tmp_path / "arrays.npz", "not an xcs-core result"),
-        (rewritten(tmp_path / "newer", format_version=2), "Upgrade"),
+        (rewritten(tmp_path / "newer", format_version=3), "Upgrade"),
         (rewritten(tmp_path / "huge", rows_per_run={"problems": [10**12]}), "past the limit"),
     ):
         with pytest.raises(ValueError, match=words):
@@ -152,3 +152,27 @@ def test_a_bad_grid_is_refused_before_anything_runs(grid, error, words, tmp_path
     with pytest.raises(error, match=words):
         sweep(grid, folder=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_sweep_takes_learners_by_label_and_seeds():
+    learners, maze = {"XCSμ": xc.XCS(estimate_noise=True), "Q": xc.QLearning()}, xc.load_maze("woods1")
+    maze = maze.with_slip(0.1, model="uniform")
+    table = xc.sweep(learners, maze, SHORT, grid={"slip": [0.4], "wildcards": [0.6]}, seed=[3, 4], runs=2)
+    assert list(table.columns[:5]) == ["learner", "slip", "wildcards", "seed", "run"]
+    assert len(table) == 8
+    for label, learner in (("XCSμ", xc.XCS(estimate_noise=True, wildcards=0.6)), ("Q", xc.QLearning())):
+        direct = xc.run(learner, maze.with_slip(0.4, model="uniform"), SHORT, runs=2, seed=4)
+        assert list(table[(table.learner == label) & (table.seed == 4)].final_steps) == list(
+            direct.final_steps()
+        )
+
+
+def test_run_computes_once_what_is_asked_for_twice_if_there_is_a_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    monkeypatch.setenv("XCS_CORE_CACHE", "~/kept")
+    first = xc.run(xc.XCS(), MAZE, SHORT, runs=2)
+    other_model = xc.run(xc.XCS(), MAZE.with_slip(0.25, [(1, 1)], "uniform"), SHORT, runs=2)
+    monkeypatch.setattr(keeping, "run_job", None)
+    assert xc.run(xc.XCS(), MAZE, SHORT, runs=2) == first != other_model
+    assert len(list((tmp_path / "kept").iterdir())) == 2

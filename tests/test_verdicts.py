@@ -1,25 +1,32 @@
 """From runs to verdicts."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import xcs_core as xc
-from xcs_core.replication import measures
-from xcs_core.replication.claims import Claim
+from xcs_core import measures
+from xcs_core.replication.claims import Judgement, run_experiments
 from xcs_core.replication.claims_1999 import STRIPS, strip_maze
-from xcs_core.replication.experiments import Experiments
-from xcs_core.replication.open_choices import CLAIMS, READINGS
-from xcs_core.replication.papers import PAPERS
-from xcs_core.replication.statistics import BEATS, EQUALS, FAILS, OPTIMAL, Part, measure
+from xcs_core.replication.criteria import BEATS, EQUALS, FAILS, MOST, OPTIMAL, above
+from xcs_core.replication.open_choices import OPEN_CHOICES
+from xcs_core.replication.papers import CLAIMS
+from xcs_core.replication.parts import Part, ratio
+from xcs_core.replication.readings import Reading
+from xcs_core.replication.scores import Scores
+
+BRIEF = {"problems": 150, "final_tests": 40, "max_steps": 20}
 
 
-def part(rule, low, high, runs=30):
-    return Part("", rule, (low + high) / 2, low, high, runs, 0.0)
+def measured(criterion, values):
+    return Part("", criterion, [("a", None)]).measure([np.array(values, float)], 0)
 
 
 @pytest.mark.parametrize(
-    ("rule", "low", "high", "verdict"),
+    ("criterion", "low", "high", "verdict"),
     [
         (OPTIMAL, 1.0, 1.05, "replicated"),
         (OPTIMAL, 1.05, 1.1, "inconclusive"),
@@ -34,26 +41,41 @@ def part(rule, low, high, runs=30):
         (OPTIMAL, np.nan, np.nan, "inconclusive"),
     ],
 )
-def test_the_whole_interval_decides(rule, low, high, verdict):
-    assert part(rule, low, high).verdict == verdict
-    assert part(rule, low, high, runs=4).verdict == "inconclusive"
+def test_the_whole_interval_decides(criterion, low, high, verdict):
+    assert criterion.verdict(low, high) == verdict
 
 
-def test_a_claim_takes_its_worst_part_unless_it_cannot_be_judged():
-    good, unsure, bad = part(BEATS, 0, 0.5), part(BEATS, 0, 2), part(BEATS, 2, 3)
+def test_four_runs_decide_nothing():
+    assert [measured(OPTIMAL, [1] * runs).verdict for runs in (4, 5)] == ["inconclusive", "replicated"]
 
-    def verdict(parts, reconstructed=False, slip=None):
-        study = Experiments(PAPERS[1999], "lanzi1999", requests={"slip": slip})
-        study.given("slip", 0.5)
-        return Claim("X", "", "", lambda _: iter(parts), reconstructed).judge(study)[0]
 
-    assert [verdict(parts) for parts in ([good], [good, unsure], [bad, unsure, good])] == [
-        "replicated",
-        "inconclusive",
-        "not replicated",
-    ]
-    assert verdict([bad], reconstructed=True) == "not testable"
-    assert (verdict([good], slip=0.3), verdict([good], slip=0.5)) == ("not applicable", "replicated")
+def test_a_claim_takes_its_worst_part():
+    good, unsure, bad = (measured(BEATS, values * 3) for values in ([0, 0.5], [0, 2], [2, 3]))
+
+    def verdict(name, *parts):
+        return Judgement(xc.claim(name), "lanzi1999", parts, (), 0, 6).verdict
+
+    assert verdict("S12", good) == "replicated"
+    assert verdict("S12", good, unsure) == "inconclusive"
+    assert verdict("S12", bad, unsure, good) == "not replicated"
+    assert verdict("S13", bad) == "not testable"
+
+
+@pytest.mark.parametrize(
+    ("criterion", "value", "distance"),
+    [
+        (OPTIMAL, 1.05, 0),
+        (OPTIMAL, 2.1, math.log(2)),
+        (FAILS, 30, 0),
+        (FAILS, 1, math.log(1.25)),
+        (EQUALS, 0.475, math.log(2)),
+        (MOST, 0, math.log(10)),
+        (above(0), -1, math.log(2)),
+        (above(0), 0.1, 0),
+    ],
+)
+def test_the_distance_counts_only_misses(criterion, value, distance):
+    assert measured(criterion, [value] * 10).distance == pytest.approx(distance)
 
 
 @pytest.mark.parametrize("paired", [False, True])
@@ -61,7 +83,7 @@ def test_the_bootstrap_agrees_with_scipys(paired):
     draw = np.random.default_rng(1)
     top = draw.gamma(4, size=30)
     bottom = top + draw.gamma(1, size=30)
-    ours = measure("", BEATS, np.divide, top, bottom, seed=0, paired=paired)
+    ours = ratio("", BEATS, "a", "a" if paired else "b").measure([top, bottom], seed=0)
     theirs = stats.bootstrap(
         (top, bottom),
         lambda a, b, axis: a.mean(axis) / b.mean(axis),
@@ -74,19 +96,73 @@ def test_the_bootstrap_agrees_with_scipys(paired):
 
 
 def test_windows_count_tests_and_find_where_exploration_stops():
-    study = Experiments(
-        PAPERS[1998], "lanzi1998", runs=1, requests={"problems": 1300, "final_tests": 250, "max_steps": 30}
-    )
-    before, (m14,) = CLAIMS[1998]["M9"].judge(study)[1][0], CLAIMS[1998]["M14"].judge(study)[1]
-    (result,) = study.finished.values()
+    schedule = xc.Schedule(problems=1300, final_tests=250, max_steps=30)
+    result = xc.run(xc.XCS.preset("lanzi1998", memory_bits=1), xc.load_maze("maze7"), schedule, 1)
+    (before,), (m14,) = (xc.claim(name).judge({"XCSM with Specify": result}).parts for name in ("M9", "M14"))
     tests = result.to_frame().query("phase == 'test'")
-    exploring, after = (
-        tests.query("problem < 1300").steps.tail(500),
-        tests.query("1300 <= problem < 1400").steps,
-    )
+    exploring = tests.query("problem < 1300").steps.tail(500)
+    after = tests.query("1300 <= problem < 1400").steps
     assert before.value == pytest.approx(exploring.mean() / (39 / 9))
     assert (m14.capped, m14.to_optimum) == (before.capped, before.to_optimum)
     assert m14.value == pytest.approx(exploring.mean() / after.mean())
+
+
+@pytest.fixture(scope="module")
+def s11():
+    return xc.claim("s11").run(runs=5, seed=7, preset="lanzi1999_departure")
+
+
+def test_a_claim_judges_the_papers_experiment_however_it_was_run(s11):
+    learner = xc.XCS.preset("lanzi1999_departure", population_size=400, estimate_noise=True)
+    own = xc.run(learner, xc.load_maze("woods1", slip=0.5), runs=5, seed=7)
+    assert own == s11["XCSμ"]
+    judgement = xc.claim("S11").judge(s11 | {"XCSμ": own, "another": own})
+    assert (judgement.preset, judgement.differences, judgement.seed) == ("lanzi1999_departure", (), 7)
+    assert judgement.verdict in ("replicated", "inconclusive", "not replicated")
+    assert judgement.to_frame().value[0] == own.final_steps().mean() / s11["XCS"].final_steps().mean()
+    assert xc.claim("S11").judge(s11, preset="lanzi1999").verdict == "not applicable"
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda mu: {"learner": mu.learner.replace(noise_beta=0)}, "noise_beta is 0.0, not 0.05"),
+        (lambda _: {"learner": xc.QLearning()}, "the learner is Q-learning, not XCSμ"),
+        (lambda mu: {"maze": mu.maze.with_slip(0.3)}, "slip 0.3, not slip 0.5"),
+        (lambda mu: {"maze": mu.maze.with_slip(0.5, model="uniform")}, "uniform slip 0.5, not slip 0.5"),
+        (lambda _: {"maze": xc.load_maze("maze7", 0.5)}, "the maze Maze7 is not the paper's Woods1"),
+        (lambda _: {"schedule": xc.Schedule(problems=10)}, "problems is 10, not 6000"),
+        (lambda _: {"kind": "continued"}, "the runs are continued, not fresh"),
+    ],
+)
+def test_anything_else_is_measured_and_named_but_gets_no_verdict(s11, change, words):
+    judgement = xc.claim("S11").judge(s11 | {"XCSμ": replace(s11["XCSμ"], **change(s11["XCSμ"]))})
+    assert (judgement.verdict, judgement.differences) == ("not applicable", (f"XCSμ: {words}",))
+    assert len(judgement.parts) == 2
+    assert xc.claim("S11").judge(s11).differences == ()
+
+
+def test_what_is_missing_is_named(s11):
+    judgement = xc.claim("S11").judge({label: s11[label] for label in ("XCS", "XCSμ")})
+    assert (judgement.differences, len(judgement.parts)) == (("there is no result labelled 'Q-learning'",), 1)
+    assert xc.claim("S10").judge(s11).differences == ("XCS: record_steps is 0, not 1000",)
+    with pytest.raises(ValueError, match="Unknown claim 'S99'"):
+        xc.claim("S99")
+    with pytest.raises(ValueError, match="Unknown 1999 preset"):
+        xc.claim("S11").run(preset="lanzi1998")
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", CLAIMS)
+def test_wide_studies_measure_what_a_claim_measures(name):
+    claim, scores = CLAIMS[name], Scores()
+    reading = Reading(claim.presets[0], 3, 3, BRIEF)
+    scores.judge([claim], reading.varied(runs=1))  # the later runs are added to this one
+    direct, (stored,) = claim.judge(run_experiments(claim, reading, None)), scores.judge([claim], reading)
+    assert len(direct.parts) == len(claim.parts)
+    assert [part.value for part in stored.parts] == pytest.approx(
+        [p.value for p in direct.parts], 1e-5, nan_ok=True
+    )
 
 
 def test_measures_of_an_optimal_policy():
@@ -103,20 +179,21 @@ def test_the_strips(strip, cells):
     assert np.count_nonzero(strip_maze(0.5, strip).slips) == cells
 
 
-@pytest.mark.parametrize(("year", "exploration_rate"), [(1999, 1), (1998, 0.3)])
-def test_a_papers_preset_keeps_what_the_paper_states(year, exploration_rate):
-    stated = {"beta": 0.2, "gamma": 0.71, "ga_threshold": 25, "error_threshold": 10, "crossover_rate": 0.8}
-    stated |= {
-        "mutation_rate": 0.01,
-        "phi": 0.5,
-        "noise_beta": 0.05,
-        "accuracy": "exponential",
-        "covering": "empty",
-    }
-    preset = vars(xc.XCS.preset(PAPERS[year].preset))
-    assert preset == preset | stated | {
-        "exploration_rate": exploration_rate,
-        "register": "rules",
-        "write_on_change": False,
-    }
-    assert all(preset[name] in readings for name, readings in READINGS[year].items() if " " not in name)
+STATED_1999 = {"beta": 0.2, "gamma": 0.71, "ga_threshold": 25, "crossover_rate": 0.8, "mutation_rate": 0.01}
+STATED_1999 |= {"noise_beta": 0.05, "accuracy": "exponential", "exploration_rate": 1, "phi": 0.5}
+ONE_STEP = {"covering": "empty", "lambda_returns": False, "untried_action_rate": 0, "write_on_change": False}
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [
+        ("lanzi1999", STATED_1999 | ONE_STEP),
+        ("lanzi1999_departure", STATED_1999 | ONE_STEP | {"covering": "all_actions", "phi": 0}),
+        ("lanzi1998", ONE_STEP | {"exploration_rate": 0.3}),
+        ("lanzi1998_departure", {"exploration_rate": 0.3}),
+    ],
+)
+def test_a_preset_keeps_what_its_paper_states(name, kept):
+    preset = vars(xc.XCS.preset(name))
+    assert preset == preset | kept | {"population_size": 1600, "register": "rules"}
+    assert all(preset[choice] in readings for choice, readings in OPEN_CHOICES[name].items())

@@ -55,6 +55,7 @@ LEARNER_PRESETS: dict[str, dict[str, Any]] = {
     "lanzi1999": LANZI_1999,
     "lanzi1999_departure": {**LANZI_1999, "covering": "all_actions", "phi": 0.0},
     "lanzi1998": LANZI_1998,
+    "lanzi1998_departure": {**LANZI_1998, "lambda_returns": True},
     "slippery": SLIPPERY,
     "aliased": ALIASED,
 }
@@ -64,13 +65,3 @@ SCHEDULE_PRESETS: dict[str, dict[str, Any]] = {
     "lanzi1999": {},
     "lanzi1998": {"problems": 10_000, "final_tests": 2500},
 }
-
-PER_MAZE: dict[str, dict[str, dict[str, Any]]] = {
-    "lanzi1999": {"Woods1": {"population_size": 400}},
-    "lanzi1998": {"Woods101": {"wildcards": 0.6}, "Maze7": {"wildcards": 0.45}},
-}
-
-
-def maze_settings(preset: str, maze_name: str) -> dict[str, Any]:
-    """What a paper's preset, or its departure, changes in one of the paper's mazes."""
-    return dict(PER_MAZE.get(preset.removesuffix("_departure"), {}).get(maze_name, {}))

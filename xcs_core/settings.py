@@ -60,11 +60,21 @@ def engine_values(settings: Settings) -> dict[str, bool | int | float]:
     return values
 
 
+def changes(settings: Settings, base: Settings | None = None) -> dict[str, Any]:
+    """What differs from `base`, or else from the defaults."""
+    usual = vars(base or type(settings)())
+    return {name: value for name, value in vars(settings).items() if value != usual[name]}
+
+
+def keywords(values: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={value!r}" for name, value in values.items()]
+
+
 def _preset(presets: Mapping[str, Mapping[str, Any]], name: str) -> Mapping[str, Any]:
     return presets[checks.one_of("preset", name, presets)]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class XCS(Settings):
     """XCS; XCSμ with `estimate_noise`; XCSM with `memory_bits`. The defaults are the xcslib preset."""
 
@@ -103,7 +113,9 @@ class XCS(Settings):
         "Cover when [M] is empty, lacks a move, or lacks a pair of move and internal action.",
         *("empty", "all_moves", "all_actions"),
     )
-    covering_rounds: int = setting(1, "Repeat covering until its test passes, at most so often a step.", 1, 1000)
+    covering_rounds: int = setting(
+        1, "Repeat covering until its test passes, at most so often a step.", 1, 1000
+    )
     phi: float = setting(0.0, "φ: also cover when [M] predicts under φ × the population's mean.", 0, 10)
     phi_compares: str = setting(
         "total",
@@ -187,6 +199,12 @@ class XCS(Settings):
                 f"{self.population_size:,}. Raise population_size, or use covering='empty'."
             )
 
+    def __repr__(self) -> str:
+        """The call that makes these settings from the preset that is nearest to them."""
+        differences = {name: changes(self, XCS.preset(name)) for name in LEARNER_PRESETS}
+        name = min(differences, key=lambda name: len(differences[name]))
+        return f"XCS.preset({', '.join([repr(name), *keywords(differences[name])])})"
+
     @classmethod
     def preset(cls, name: str, **changes: Any) -> XCS:
         """A named set of settings, with any changes. docs/settings.md lists them."""
@@ -225,6 +243,16 @@ class Schedule(Settings):
 
 
 Learner = XCS | QLearning
+
+
+def learner_name(learner: Learner) -> str:
+    """What the papers would call a learner, such as "XCSμ" or "XCSM2 with Specify"."""
+    if not isinstance(learner, XCS):
+        return "Q-learning"
+    memory = f"M{learner.memory_bits}" if learner.memory_bits else ""
+    has = {"Specify": learner.specify, "λ-returns": learner.lambda_returns}
+    extras = " and ".join(name for name in has if has[name])
+    return f"XCS{memory}{'μ' * learner.estimate_noise}{extras and f' with {extras}'}"
 
 
 def action_counts(learner: Learner) -> tuple[int, int]:

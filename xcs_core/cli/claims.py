@@ -1,4 +1,4 @@
-"""From the verdict files that notebooks leave to one table, claims.csv."""
+"""From the verdict files that notebooks leave to claims.csv and claim_parts.csv."""
 
 import csv
 import json
@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from xcs_core.checks import inert
 
-Verdict = dict[str, object]
+Verdict = dict[str, Any]
 
 _FIRST_COLUMNS = ("claim", "verdict", "departure_verdict")
 _PAPER_ORDER = {"S": 0, "M": 1}
@@ -31,9 +32,16 @@ def take_verdicts(out: Path) -> list[Verdict]:
     return verdicts
 
 
-def write_claims(verdicts: Iterable[Verdict], path: Path) -> None:
-    rows = sorted(verdicts, key=_reading_order)
-    columns = dict.fromkeys([*_FIRST_COLUMNS, *(column for row in rows for column in row)])
+def write_claims(verdicts: Iterable[Verdict], out: Path) -> None:
+    """claims.csv has a row per claim, and claim_parts.csv a row per preset and part of a claim."""
+    rows = [dict(verdict) for verdict in sorted(verdicts, key=_reading_order)]
+    parts = [part for row in rows if isinstance(row.get("parts"), list) for part in row.pop("parts")]
+    _write_table(rows, _FIRST_COLUMNS, out / "claims.csv")
+    _write_table(parts, ("claim", "preset", "part", "value"), out / "claim_parts.csv")
+
+
+def _write_table(rows: list[Verdict], first_columns: Iterable[str], path: Path) -> None:
+    columns = dict.fromkeys([*first_columns, *(column for row in rows for column in row)])
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(inert, columns))

@@ -1,12 +1,13 @@
 """Arguments in, exit status out."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from xcs_core.checks import whole_number
-from xcs_core.cli.bundle import copy_notebooks, find_notebooks
+from xcs_core.cli.bundle import copy_notebooks
 from xcs_core.cli.kernel import CELL_TIMEOUT
 from xcs_core.cli.plan import plan
 from xcs_core.cli.reproduce import reproduce
@@ -18,13 +19,15 @@ LONGEST_TIMEOUT = 14 * 24 * 3600
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no μ
     try:
         if arguments.command == "notebooks":
             copy_notebooks(arguments.folder.expanduser())
             return 0
         timeout = whole_number("--timeout", arguments.timeout, 1, LONGEST_TIMEOUT)
         out = arguments.out.expanduser().resolve()
-        jobs = plan(find_notebooks(arguments.notebooks), out, dict(arguments.parameters))
+        jobs = plan(arguments.notebooks, out, dict(arguments.parameters))
         return 0 if reproduce(jobs, out, html=arguments.html, timeout=timeout) else FAILED
     except (ValueError, OSError) as error:
         print(f"xcs-core: {error}", file=sys.stderr)
@@ -39,12 +42,14 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    run = commands.add_parser("reproduce", help="run notebooks, and keep their figures and verdicts")
+    run = commands.add_parser(
+        "reproduce", help="run notebooks or claims, and keep their figures and verdicts"
+    )
     run.add_argument(
         "notebooks",
         nargs="*",
-        metavar="NOTEBOOK",
-        help="a bundled notebook's name, its beginning (03), or a path; default: all bundled notebooks",
+        metavar="NOTEBOOK_OR_CLAIM",
+        help="a bundled name, its beginning (03), a path, or a claim (S12); default: all notebooks",
     )
     run.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="for notebooks, figures/ and claims.csv"

@@ -1,6 +1,13 @@
 """Mazes: the bundled ones, the reader of users' own, and their exact solutions."""
 
-from xcs_core.mazes.aliasing import OptimumUnavailable, aliased_cells, look_alikes, optimal_steps
+from xcs_core.mazes.aliasing import (
+    OptimumUnavailable,
+    aliased_cells,
+    look_alikes,
+    optimal_steps,
+    optimum_or_nan,
+    yardstick,
+)
 from xcs_core.mazes.bundled import BUNDLED
 from xcs_core.mazes.distant_food import warn_if_food_is_far
 from xcs_core.mazes.grid import FOOD, MOVES, OFFSETS, Cell
@@ -26,7 +33,9 @@ __all__ = [
     "lower_bound",
     "optimal_moves",
     "optimal_steps",
+    "optimum_or_nan",
     "payoff_noise",
     "steps_to_food",
     "warn_if_food_is_far",
+    "yardstick",
 ]

@@ -56,6 +56,16 @@ def optimal_steps(maze: Maze) -> float:
     return optimum
 
 
+def optimum_or_nan(maze: Maze) -> float:
+    return _optimum(maze) or float("nan")
+
+
+def yardstick(maze: Maze) -> tuple[str, float]:
+    """The exact optimum where it can be had, or else the lower bound, each under its own name."""
+    optimum = _optimum(maze)
+    return ("lower bound", lower_bound(maze)) if optimum is None else ("exact optimum", optimum)
+
+
 @lru_cache(maxsize=64)
 def _optimum(maze: Maze) -> float | None:
     """None where there is none to be had, so that a failed search is remembered too."""

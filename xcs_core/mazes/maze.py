@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_core.checks import number, one_of
-from xcs_core.mazes import grid
+from xcs_core.mazes import grid, picture
 from xcs_core.mazes.grid import MOVES, THREE_BIT_SENSOR, TWO_BIT_SENSOR, Cell
 from xcs_core.mazes.reader import read_rows
 
@@ -148,6 +148,9 @@ class Maze:
         size = f"{len(self.rows)}×{len(self.rows[0])}, {len(self.cells)} empty"
         slip = f", {describe_slip(self)}" if any(self.slips) else ""
         return f"<Maze {self.name}: {size}{slip}>"
+
+    def _repr_svg_(self) -> str:
+        return picture.as_svg(self.rows, slippery_cells(self))
 
     def __reduce__(self) -> tuple[type[Maze], tuple[object, ...]]:
         # Pickled tables would come back writeable, so rebuild them instead.

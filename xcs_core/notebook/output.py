@@ -13,7 +13,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from ..checks import inert
-from .style import styled
+from ..plots.style import styled
 
 SCREEN_DPI, PRINT_DPI = 100, 200
 
@@ -34,14 +34,18 @@ def as_png(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
-@styled
 def show_figure(name: str, figure: Figure, numbers: pd.DataFrame) -> None:
     picture = base64.b64encode(as_png(figure)).decode()
     display({"image/png": picture, "text/plain": figure.get_suptitle()}, raw=True)
     if folder := output_folder("figures"):
-        figure.savefig(folder / f"{name}.png", dpi=PRINT_DPI)
-        figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
-        numbers.map(inert).to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
+        save_figure(folder, name, figure, numbers)
+
+
+@styled
+def save_figure(folder: Path, name: str, figure: Figure, numbers: pd.DataFrame) -> None:
+    figure.savefig(folder / f"{name}.png", dpi=PRINT_DPI)
+    figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
+    numbers.map(inert).to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
 
 
 def show_markdown(text: str, **other_forms: Any) -> None:

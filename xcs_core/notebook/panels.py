@@ -13,15 +13,15 @@ from IPython.display import display
 
 from ..checks import one_of
 from ..mazes import Cell, load_maze
-from ..presets import maze_settings
-from ..results import Result
-from ..running import is_compiled
+from ..plots.style import VERMILION
+from ..replication.readings import maze_settings
+from ..runs.parallel import is_compiled
+from ..runs.results import Result
 from ..settings import Schedule
 from . import charts
 from .controls import control
 from .output import as_png
 from .setups import Q_LEARNING, Setup
-from .style import VERMILION
 
 NOT_LEARNER_SETTINGS = ("preset", "maze", "slip", "problems", "runs", "seed")
 CHARTS = {"steps": charts.draw_curves, "error": charts.draw_errors}

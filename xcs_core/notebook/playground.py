@@ -8,7 +8,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from ..mazes import BUNDLED, load_maze
-from ..presets import maze_settings
+from ..replication.readings import maze_settings
 from ..settings import XCS
 from . import maps
 from .controls import LABEL_WIDTH
@@ -149,7 +149,7 @@ class Playground(Panel):
     def _show_step(self, _change: Any) -> None:
         if self.results and not self._adjusting:
             agent, so_far = next(iter(self.results.values())).agent(), self._steps.head(self.step.value)
-            show_image(self.walk, maps.draw_walk("", agent.maze, so_far))
+            show_image(self.walk, maps.draw_walk(agent, so_far))
             now = so_far.iloc[-1]
             cell, register = (int(now["row"]), int(now["column"])), int(now.get("register", 0))
             bits = agent.learner.memory_bits

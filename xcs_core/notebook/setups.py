@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..mazes import BUNDLED, Cell, Maze, load_maze
-from ..replication.tables import changes
-from ..results import Result
-from ..running import run
-from ..settings import XCS, Learner, QLearning, Schedule
+from ..runs.results import Result
+from ..runs.running import run
+from ..settings import XCS, Learner, QLearning, Schedule, changes, keywords
 
 Q_LEARNING = "q_learning"
 PREVIEW_SHARE = 0.15
@@ -56,9 +55,9 @@ class Setup:
             cells = f", cells={list(self.slippery_cells)}" if self.slippery_cells else ""
             maze += f".with_slip({self.slip!r}{cells})"
         lines = ["import xcs_core as xc", "", f"maze = {maze}"]
-        lines += [f"schedule = xc.Schedule({', '.join(_keywords(changes(self.schedule)))})", "learners = {"]
+        lines += [f"schedule = xc.Schedule({', '.join(keywords(changes(self.schedule)))})", "learners = {"]
         for label, (preset, changed) in self.learners.items():
-            arguments = ", ".join([repr(preset), *_keywords(changed)])
+            arguments = ", ".join([repr(preset), *keywords(changed)])
             call = "xc.QLearning()" if preset == Q_LEARNING else f"xc.XCS.preset({arguments})"
             lines.append(f"    {label!r}: {call},")
         call = f"xc.run(learner, maze, schedule, runs={self.runs}, seed={self.seed})"
@@ -66,7 +65,3 @@ class Setup:
         return "\n".join(
             [*lines, "print({name: result.final_steps().mean() for name, result in results.items()})"]
         )
-
-
-def _keywords(values: Mapping[str, Any]) -> list[str]:
-    return [f"{name}={value!r}" for name, value in values.items()]

@@ -4,30 +4,42 @@ from __future__ import annotations
 
 import pandas as pd
 
-from ..replication.tables import learner_of
+from ..plots.style import BLUE, GREY, INK, VERMILION, new_figure, shared_legend, styled
 from ..replication.wide import THE_PRESET
 from . import charts
-from .output import show_table
-from .style import colour_of
+from .output import show_figure, show_table
 
 
-def variants(name: str, title: str, table: pd.DataFrame) -> None:
-    """A row per variant and a panel per maze: each run's final steps over the exact optimum."""
-    colours = {settings: colour_of(learner_of(settings)) for settings in table["settings"].unique()}
-    by_series = table.groupby("series")["settings"].transform("first").map(colours)
-    rows = table.assign(panel=table["maze"], row=table["variant"], colour=by_series, value=table["ratio"])
+def variants(name: str, title: str, table: pd.DataFrame, panel: str = "maze") -> None:
+    """A row per variant and a panel per maze, or other column: each run's final steps over the optimum."""
+    rows = charts.coloured(table).assign(panel=table[panel], row=table["variant"], value=table["ratio"])
     charts.dots(name, title, rows[["panel", "row", "series", "colour", "value"]])
 
 
+@styled
+def distances(name: str, title: str, table: pd.DataFrame) -> None:
+    """How much nearer to the paper, or further from it, each single change takes a preset."""
+    table = table.sort_values("change", kind="stable", ignore_index=True)
+    figure, (axes,) = new_figure(title, 1, (9, 1.6 + 0.21 * len(table)))
+    nearer, further = table["high"] < 0, table["low"] > 0
+    for chosen, colour, label in (
+        (nearer, BLUE, "nearer"),
+        (~nearer & ~further, GREY, "no clear change"),
+        (further, VERMILION, "further"),
+    ):
+        rows = table[chosen]
+        axes.hlines(rows.index, rows["low"], rows["high"], color=colour, linewidth=2)
+        axes.plot(rows["change"], rows.index, "o", color=colour, markersize=4.5, label=label)
+    axes.axvline(0, color=INK, linestyle=":", linewidth=1)
+    axes.set(yticks=table.index, yticklabels=table["variant"], ylim=(len(table) - 0.5, -0.5))
+    axes.set_xlabel("distance to the paper, less the preset's (95% interval)")
+    axes.grid(axis="y")
+    shared_legend(figure, [axes])
+    show_figure(name, figure, table)
+    show_table(table.rename(columns={"replicated": "claims replicated"}).drop(columns=["seed", "runs"]))
+
+
 def flips(table: pd.DataFrame) -> None:
-    """For each variant, the claims whose verdict differs from the one that the preset gets."""
-    verdicts = table.pivot_table("verdict", "variant", "claim", aggfunc="first", sort=False)
-    usual, rows = verdicts.loc[THE_PRESET], []
-    for variant, found in verdicts.iterrows():
-        changed = found if variant == THE_PRESET else found[found != usual]
-        changed = changed.replace("not testable", "not replicated")
-        row = {"variant": variant, "claims replicated": int((found == "replicated").sum())}
-        for verdict in ("replicated", "inconclusive", "not replicated"):
-            row[f"→ {verdict}"] = " ".join(changed.index[changed == verdict])
-        rows.append(row)
-    show_table(rows)
+    """For the notebooks of 1.0: each variant's count of replicated claims, and which it gains and loses."""
+    first = table.sort_values("variant", key=lambda variant: variant != THE_PRESET, kind="stable")
+    show_table(first[["variant", "replicated", "gains", "loses"]])

@@ -1,1 +1,3 @@
-"""The papers' experiments and claims, and the one piece of code that gives verdicts."""
+"""The papers' experiments and claims, and the stored studies with their data."""
+
+from ..runs import measures as measures  # the notebooks of 1.0 find it here

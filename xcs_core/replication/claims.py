@@ -1,88 +1,204 @@
-"""What a claim is, and the comparisons that claims are built from."""
+"""A claim knows the paper's experiment, and judges the results that it is given."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-import numpy as np
+import pandas as pd
 
-from ..mazes import optimal_steps
-from ..results import Floats, Result
-from .experiments import Experiments
-from .measures import LAST_500, window_mean
-from .statistics import NOT_APPLICABLE, NOT_REPLICATED, NOT_TESTABLE, Part, Rule, measure, worst
+from ..checks import one_of, whole_number
+from ..limits import RUNS
+from ..mazes import OptimumUnavailable
+from ..mazes.maze import describe_slip
+from ..runs.comparing import check_results
+from ..runs.jobs import Job
+from ..runs.keeping import run_or_load, shared_folder
+from ..runs.measures import recorded_problems
+from ..runs.results import Result
+from ..settings import Settings, changes, learner_name
+from .criteria import NOT_APPLICABLE, NOT_REPLICATED, NOT_TESTABLE, worst
+from .parts import Measurement, Part
+from .readings import HIGH_SLIP, PRESETS, PUBLISHED_RUNS, PUBLISHED_SEED, Experiment, Reading
 
-Parts = Iterator[Part]
-Decide = Callable[[Experiments], Parts]
+SUCCESS, FAILURE, MECHANISM = "success", "failure", "mechanism"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Claim:
+    """`kind` says whether the paper claims a success, a failure or a mechanism."""
+
     name: str
     where: str
+    kind: str
     text: str
-    decide: Decide
-    reconstructed: bool
+    quotation: str
+    experiments: Mapping[str, Experiment]
+    parts: Sequence[Part]
+    reconstructed: bool = False
 
-    def judge(self, experiments: Experiments) -> tuple[str, list[Part]]:
-        """The verdict, which is that of the worst part, and the parts."""
-        parts = list(self.decide(experiments))
-        verdict = worst(part.verdict for part in parts)
-        if experiments.altered:
-            return NOT_APPLICABLE, parts
-        return NOT_TESTABLE if self.reconstructed and verdict == NOT_REPLICATED else verdict, parts
+    def __repr__(self) -> str:
+        return f"<Claim {self.name} ({self.year}, {self.where}): {self.text}>"
+
+    @property
+    def year(self) -> int:
+        return 1999 if self.name.startswith("S") else 1998
+
+    @property
+    def presets(self) -> tuple[str, str]:
+        """The paper's preset as stated, and its departure."""
+        return PRESETS[self.year]
+
+    @property
+    def parameters(self) -> list[str]:
+        """The notebook parameters that bear on this claim's experiments."""
+        experiments = self.experiments.values()
+        sizes = {(each.changes or {}).get("memory_bits") for each in experiments}
+        optional = {
+            "slip": any(max(each.maze.slips) == HIGH_SLIP for each in experiments),
+            "memory_bits": len(sizes) == 1 and None not in sizes,
+            "final_tests": self.year == 1998,
+            "exploration_rate": self.year == 1998,
+        }
+        return ["seed", "runs", "population_size", "problems", *(name for name in optional if optional[name])]
+
+    def run(
+        self, runs: int = PUBLISHED_RUNS, seed: int = PUBLISHED_SEED, *, preset: str | None = None
+    ) -> dict[str, Result]:
+        """The paper's experiment, as results by label. `preset` may name the paper's departure."""
+        whole_number("runs", runs, 1, RUNS)
+        return run_experiments(self, Reading(self._presets(preset)[0], seed, runs), shared_folder())
+
+    def judge(self, results: Mapping[str, Result], *, preset: str | None = None) -> Judgement:
+        """Measure these results. They get a verdict if they are the paper's experiment, under its labels.
+
+        They may be of either of the paper's presets, unless `preset` names one.
+        """
+        check_results(results)
+        found = {name: tuple(self._differences(results, Reading(name))) for name in self._presets(preset)}
+        preset = min(found, key=lambda name: len(found[name]))
+        measured = []
+        for part in self.parts:
+            try:
+                measured.append(_measure(part, results))
+            except (KeyError, ValueError, IndexError, AttributeError):
+                if not found[preset]:  # another experiment need not have what a part measures
+                    raise
+        used = [results[label] for label in self.experiments if label in results]
+        seeds, runs = {each.seed for each in used}, min((each.runs for each in used), default=0)
+        seed = seeds.pop() if len(seeds) == 1 else None
+        return Judgement(self, preset, tuple(measured), found[preset], seed, runs)
+
+    def _presets(self, preset: str | None) -> Sequence[str]:
+        return self.presets if preset is None else [one_of(f"{self.year} preset", preset, self.presets)]
+
+    def _differences(self, results: Mapping[str, Result], reading: Reading) -> Iterator[str]:
+        for label, experiment in self.experiments.items():
+            if label in results:
+                yield from (
+                    f"{label}: {each}" for each in _differences(results[label], reading.job(experiment))
+                )
+            else:
+                yield f"there is no result labelled {label!r}"
 
 
-class Claims(dict[str, Claim]):
-    def add(self, where: str, text: str, reconstructed: bool = False) -> Callable[[Decide], Decide]:
-        """Register a function as the claim of the same name."""
+@dataclass(frozen=True, repr=False)
+class Judgement:
+    """A claim's measurements, and whatever keeps them from being the paper's experiment."""
 
-        def register(decide: Decide) -> Decide:
-            name = decide.__name__.upper()
-            note = " (reconstructed maze)" if reconstructed else ""
-            self[name] = Claim(name, where, text + note, decide, reconstructed)
-            return decide
+    claim: Claim = field(compare=False)
+    preset: str
+    parts: tuple[Measurement, ...]
+    differences: tuple[str, ...]
+    seed: int | None
+    runs: int
 
-        return register
+    def __repr__(self) -> str:
+        why = f" ({'; '.join(self.differences)})" if self.differences else ""
+        return "\n".join([f"{self.claim.name}, {self.preset}: {self.verdict}{why}", *self.sentences()])
+
+    @property
+    def verdict(self) -> str:
+        """That of the worst part."""
+        if self.differences:
+            return NOT_APPLICABLE
+        verdict = worst(part.verdict for part in self.parts)
+        return NOT_TESTABLE if self.claim.reconstructed and verdict == NOT_REPLICATED else verdict
+
+    @property
+    def distance(self) -> float:
+        """How far the measured values are from meeting their criteria. It is 0 if all do."""
+        return math.fsum(part.distance for part in self.parts)
+
+    def sentences(self) -> list[str]:
+        return [
+            f"{part.text} = {part.value:.3f}"
+            + ("" if math.isnan(part.low) else f" [{part.low:.3f}, {part.high:.3f}]")
+            + f", rule {part.criterion.text}"
+            for part in self.parts
+        ]
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per part."""
+        return pd.DataFrame(
+            {
+                "claim": self.claim.name,
+                "preset": self.preset,
+                "part": part.text,
+                "value": part.value,
+                "low": part.low,
+                "high": part.high,
+                "rule": part.criterion.text,
+                "rule_low": round(part.criterion.low, 9),
+                "rule_high": round(part.criterion.high, 9),
+                "verdict": NOT_APPLICABLE if self.differences else part.verdict,
+                "distance": part.distance,
+                "runs_meeting": part.runs_meeting,
+                "to_optimum": part.to_optimum,
+                "capped": part.capped,
+                "seed": self.seed,
+                "runs": part.runs,
+            }
+            for part in self.parts
+        )
 
 
-def mean_of(text: str, rule: Rule, values: Floats, result: Result, before: int = 0) -> Part:
-    """The mean over runs of any number that each run of `result` has."""
-    part = measure(text, rule, lambda mean: mean, values, seed=result.seed)
-    return in_context(part, result, before=before)
+def run_experiments(claim: Claim, reading: Reading, folder: Path | None) -> dict[str, Result]:
+    return {
+        label: run_or_load(reading.job(experiment), reading.runs_of(experiment), folder)
+        for label, experiment in claim.experiments.items()
+    }
 
 
-def ratio(text: str, rule: Rule, result: Result, other: Result, window: slice = LAST_500) -> Part:
-    """One learner's mean steps over another's, in the same window."""
-    steps = (window_mean(each, window) for each in (result, other))
-    return in_context(measure(text, rule, np.divide, *steps, seed=result.seed), result, window)
+def _measure(part: Part, results: Mapping[str, Result]) -> Measurement:
+    first = results[part.samples[0][0]]
+    measured = part.measure([measure.of(results[label]) for label, measure in part.samples], first.seed)
+    with suppress(OptimumUnavailable):
+        measured = replace(measured, to_optimum=float(part.window.to_optimum.of(first).mean()))
+    return replace(measured, capped=float(part.window.mean(first, "capped").mean()))
 
 
-def ratio_to_optimum(text: str, rule: Rule, result: Result, before: int = 0) -> Part:
-    return mean_of(
-        text, rule, window_mean(result, before=before) / optimal_steps(result.maze), result, before
-    )
+def _differences(result: Result, job: Job) -> Iterator[str]:
+    if result.maze.rows != job.maze.rows:
+        yield f"the maze {result.maze.name} is not the paper's {job.maze.name}"
+    elif (slip := describe_slip(result.maze)) != describe_slip(job.maze):
+        yield f"{slip}, not {describe_slip(job.maze)}"
+    elif result.maze.slips != job.maze.slips:
+        yield "other cells are slippery"
+    if isinstance(result.learner, type(job.learner)):
+        yield from _changed_settings(result.learner, job.learner)
+    else:
+        yield f"the learner is {learner_name(result.learner)}, not {learner_name(job.learner)}"
+    yield from _changed_settings(result.schedule, job.schedule)
+    if result.kind != "fresh":
+        yield f"the runs are {result.kind}, not fresh"
+    if (recorded := recorded_problems(result)) < min(job.record_steps, len(result._logs[0].problems)):
+        yield f"record_steps is {recorded}, not {job.record_steps}"
 
 
-def paired_ratio(
-    text: str,
-    rule: Rule,
-    top: Floats,
-    bottom: Floats,
-    result: Result,
-    window: slice = LAST_500,
-    before: int = 0,
-) -> Part:
-    """The ratio of two numbers that each run of `result` has. The window is that of the first."""
-    part = measure(text, rule, np.divide, top, bottom, seed=result.seed, paired=True)
-    return in_context(part, result, window, before)
-
-
-def in_context(part: Part, result: Result, window: slice = LAST_500, before: int = 0) -> Part:
-    """Add how the learner did in the window: its steps over the optimum, and how often it hit the cap."""
-    return replace(
-        part,
-        capped=float(window_mean(result, window, "capped", before).mean()),
-        to_optimum=float(window_mean(result, window, "steps", before).mean() / optimal_steps(result.maze)),
-    )
+def _changed_settings(found: Settings, papers: Settings) -> Iterator[str]:
+    for name, value in changes(found, papers).items():
+        yield f"{name} is {value!r}, not {getattr(papers, name)!r}"

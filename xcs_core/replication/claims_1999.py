@@ -1,166 +1,221 @@
 """The claims of "An Extension to the XCS Classifier System for Stochastic Environments"."""
 
+from typing import Any
+
 import numpy as np
 
 from ..mazes import Maze, load_maze
-from ..results import Result
-from .claims import Claims, Parts, in_context, mean_of, paired_ratio, ratio
-from .experiments import Experiments
-from .measures import ALL_TESTS, LAST_500, error_spread, lacks_optimal_move, per_problem, window_mean
-from .statistics import BEATS, EQUALS, FAILS, NEAR_OPTIMAL, OPTIMAL, Part, Rule, above, below, measure, within
+from ..runs.bootstrap import Floats
+from ..runs.measures import ALL_TESTS, error_spread, lacks_optimal_move, per_problem
+from ..runs.results import Result
+from .claims import FAILURE, MECHANISM, SUCCESS, Claim
+from .criteria import BEATS, EQUALS, FAILS, NEAR_OPTIMAL, OPTIMAL, Criterion, above, below, within
+from .parts import SCORED, Measure, Part, Window, ratio, ratio_of_windows
+from .readings import HIGH_SLIP, Experiment
 
-CLAIMS = Claims()
-NO_GENERALISATION = {"generalise_in_covering": False, "generalise_in_mutation": False}
-LEARNERS = {
-    "XCS": {},
-    "XCS without generalisation": NO_GENERALISATION,
-    "XCS, no # from covering": {"generalise_in_covering": False},
-    "XCSμ": {"estimate_noise": True},
+XCS, MU, Q = "XCS", "XCSμ", "Q-learning"
+SPECIFIC, SLOW = "XCS without generalisation", "XCS, no # from covering"
+LEARNERS: dict[str, dict[str, Any] | None] = {
+    XCS: {},
+    SPECIFIC: {"generalise_in_covering": False, "generalise_in_mutation": False},
+    SLOW: {"generalise_in_covering": False},
+    MU: {"estimate_noise": True},
+    Q: None,
 }
 STRIPS = {"row 3": (0, 3), "column 3": (1, 3), "column 4": (1, 4), "row 4": (0, 4)}
 
 
-def strip_maze(slip: float, strip: str = "row 3") -> Maze:
+def strip_maze(slip: float, strip: str = "row 3", model: str = "turn") -> Maze:
     """Maze4 with a straight strip of slippery cells that cuts it in two."""
     maze, (axis, position) = load_maze("maze4"), STRIPS[strip]
-    return maze.with_slip(slip, cells=[cell for cell in maze.cells if cell[axis] == position])
+    return maze.with_slip(slip, [cell for cell in maze.cells if cell[axis] == position], model)
 
 
-def _slippery(study: Experiments, name: str) -> Maze:
-    return load_maze(name, slip=study.given("slip", 0.5))
+WOODS1, MAZE4, STRIP = load_maze("woods1"), load_maze("maze4"), strip_maze(HIGH_SLIP)
+ICY_WOODS1, ICY_MAZE4 = WOODS1.with_slip(HIGH_SLIP), MAZE4.with_slip(HIGH_SLIP)
 
 
-def _strip(study: Experiments) -> Maze:
-    return strip_maze(study.given("slip", 0.5))
+def _in(maze: Maze, *learners: str, suffix: str = "") -> dict[str, Experiment]:
+    return {learner + suffix: Experiment(maze, LEARNERS[learner]) for learner in learners}
 
 
-def _run(study: Experiments, maze: Maze, learner: str) -> Result:
-    return study.run(maze, **LEARNERS[learner])  # type: ignore[arg-type]
+def _against_q(learner: str, criterion: Criterion, suffix: str = "", window: Window = SCORED) -> Part:
+    when = "" if window is SCORED else f", {window.name}"
+    return ratio(f"{learner} / {Q}{suffix}{when}", criterion, learner + suffix, Q + suffix, window)
 
 
-def _against_q(study: Experiments, maze: Maze, learner: str, rule: Rule, window: slice = LAST_500) -> Part:
-    when = "" if window == LAST_500 else f", tests {window.start} to {window.stop}"
-    text = f"{learner} / Q-learning ({maze.name}, slip {max(maze.slips):g}{when})"
-    return ratio(text, rule, _run(study, maze, learner), study.q_learning(maze), window)
+def _tests(first: int, last: int) -> Window:
+    return Window(f"tests {first} to {last}", slice(first, last))
 
 
-def _optimal_either_way(study: Experiments, slip: float) -> Parts:
-    for learner in ("XCS", "XCS without generalisation"):
-        yield _against_q(study, load_maze("woods1", slip=slip), learner, OPTIMAL)
+def _worsens(label: str, early: Window) -> Part:
+    return ratio_of_windows(f"{label}, {early.name} / last 500", BEATS, label, early, SCORED)
 
 
-def _generalisation_fails(study: Experiments, maze: Maze) -> Parts:
-    yield _against_q(study, maze, "XCS", FAILS)
-    yield _against_q(study, maze, "XCS without generalisation", NEAR_OPTIMAL)
+def _final_error(result: Result) -> Floats:
+    threshold = float(getattr(result.learner, "error_threshold", np.nan))
+    return per_problem(result, "mean_error")[:, -1] / threshold
 
 
-def _mu_recovers(study: Experiments, maze: Maze) -> Parts:
-    yield ratio("XCSμ / XCS", BEATS, _run(study, maze, "XCSμ"), study.run(maze))
-    yield _against_q(study, maze, "XCSμ", NEAR_OPTIMAL)
+def _spread(error: str) -> Measure:
+    return Measure(f"spread of {error}", lambda result: error_spread(result)[error].to_numpy())
 
 
-@CLAIMS.add("Fig. 4", "Woods1, slip 0.1: XCS is optimal, with and without generalisation")
-def s1(study: Experiments) -> Parts:
-    yield from _optimal_either_way(study, 0.1)
+def _mistakes_on_strip(result: Result) -> Floats:
+    lacks, on_strip = lacks_optimal_move(result), np.array(STRIP.slips) > 0
+    return np.asarray(lacks[:, on_strip].mean(axis=1) - lacks[:, ~on_strip].mean(axis=1))
 
 
-@CLAIMS.add("§4", "Woods1, slip 0.25: XCS is optimal, with and without generalisation")
-def s2(study: Experiments) -> Parts:
-    yield from _optimal_either_way(study, 0.25)
+FINAL_ERROR = Measure("final error ÷ ε0", _final_error)
+OPTIMAL_EITHER_WAY = [_against_q(XCS, OPTIMAL), _against_q(SPECIFIC, OPTIMAL)]
+GENERALISATION_FAILS = [_against_q(XCS, FAILS), _against_q(SPECIFIC, NEAR_OPTIMAL)]
+MU_RECOVERS = [ratio("XCSμ / XCS", BEATS, MU, XCS), _against_q(MU, NEAR_OPTIMAL)]
 
-
-@CLAIMS.add("Fig. 5", "Woods1, slip 0.5: XCS fails, but is near optimal without generalisation")
-def s3(study: Experiments) -> Parts:
-    yield from _generalisation_fails(study, _slippery(study, "woods1"))
-
-
-@CLAIMS.add("§4", "Maze4, slip 0.1 and 0.25: XCS is near optimal")
-def s4(study: Experiments) -> Parts:
-    for slip in (0.1, 0.25):
-        yield _against_q(study, load_maze("maze4", slip=slip), "XCS", NEAR_OPTIMAL)
-
-
-@CLAIMS.add("Fig. 6", "Maze4, slip 0.5: XCS fails, but is near optimal without generalisation")
-def s5(study: Experiments) -> Parts:
-    yield from _generalisation_fails(study, _slippery(study, "maze4"))
-
-
-@CLAIMS.add("Figs. 5, 6", "At slip 0.5 XCS first improves, then worsens")
-def s6(study: Experiments) -> Parts:
-    for name, early in (("woods1", slice(100, 200)), ("maze4", slice(300, 500))):
-        xcs = study.run(_slippery(study, name))
-        text = f"tests {early.start} to {early.stop} / last 500 ({xcs.maze.name})"
-        yield paired_ratio(text, BEATS, window_mean(xcs, early), window_mean(xcs), xcs, early)
-
-
-@CLAIMS.add("Fig. 7", "Maze4, slip 0.5, no # from covering: near optimal at first, failing in the end")
-def s7(study: Experiments) -> Parts:
-    maze = _slippery(study, "maze4")
-    yield _against_q(study, maze, "XCS, no # from covering", NEAR_OPTIMAL, slice(100, 300))
-    yield _against_q(study, maze, "XCS, no # from covering", FAILS)
-
-
-@CLAIMS.add("§4", "XCS is near optimal at slip 0.35 in both mazes")
-def s8(study: Experiments) -> Parts:
-    for name in ("woods1", "maze4"):
-        yield _against_q(study, load_maze(name, slip=0.35), "XCS", NEAR_OPTIMAL)
-
-
-@CLAIMS.add("Fig. 8", "Without generalisation the error ends below ε0 without slip, and above it with slip")
-def s9(study: Experiments) -> Parts:
-    for maze, rule in ((load_maze("woods1"), below(1)), (_slippery(study, "woods1"), above(1))):
-        result = _run(study, maze, "XCS without generalisation")
-        errors = per_problem(result, "mean_error")[:, -1] / study.learner(maze).error_threshold
-        yield mean_of(f"final mean error / ε0 (slip {max(maze.slips):g})", rule, errors, result)
-
-
-@CLAIMS.add("§5", "An action set's least error is steadier than its fittest rule's error")
-def s10(study: Experiments) -> Parts:
-    result = study.run(_slippery(study, "woods1"), record_steps=1000)
-    least, fittest = error_spread(result).to_numpy().T
-    yield paired_ratio("standard deviation of least error / of fittest rule's", BEATS, least, fittest, result)
-
-
-@CLAIMS.add("Fig. 9", "Woods1, slip 0.5: XCSμ beats XCS and is near optimal")
-def s11(study: Experiments) -> Parts:
-    yield from _mu_recovers(study, _slippery(study, "woods1"))
-
-
-@CLAIMS.add("Fig. 10", "Maze4, slip 0.5: XCSμ beats XCS and is near optimal")
-def s12(study: Experiments) -> Parts:
-    yield from _mu_recovers(study, _slippery(study, "maze4"))
-
-
-@CLAIMS.add("Fig. 13", "With local slip XCSμ is optimal", reconstructed=True)
-def s13(study: Experiments) -> Parts:
-    yield _against_q(study, _strip(study), "XCSμ", OPTIMAL)
-
-
-@CLAIMS.add("Fig. 13", "XCS does worse with local slip than with global slip", reconstructed=True)
-def s14(study: Experiments) -> Parts:
-    mazes = (_slippery(study, "maze4"), _strip(study))
-    scores = [window_mean(result) for maze in mazes for result in (study.run(maze), study.q_learning(maze))]
-    part = measure(
-        "XCS's ratio to Q-learning with global slip / with local slip",
-        BEATS,
-        lambda xcs, q, local_xcs, local_q: (xcs / q) / (local_xcs / local_q),
-        *scores,
-        seed=study.seed,
-    )
-    yield in_context(part, study.run(mazes[0]))
-
-
-@CLAIMS.add("Fig. 14", "Without slip XCSμ performs as XCS does")
-def s15(study: Experiments) -> Parts:
-    maze = load_maze("maze4")
-    xcs_mu, xcs = _run(study, maze, "XCSμ"), study.run(maze)
-    yield ratio("XCSμ / XCS", EQUALS, xcs_mu, xcs)
-    yield ratio("XCSμ / XCS over all tests", within(0.85, 1.15), xcs_mu, xcs, ALL_TESTS)
-
-
-@CLAIMS.add("§6.2", "With local slip XCS lacks the best move mainly in slippery cells", reconstructed=True)
-def s16(study: Experiments) -> Parts:
-    xcs = study.run(_strip(study))
-    lacks, on_strip = lacks_optimal_move(xcs), np.array(strip_maze(1).slips) > 0
-    gap = lacks[:, on_strip].mean(axis=1) - lacks[:, ~on_strip].mean(axis=1)
-    yield mean_of("share of slippery cells without an optimal move, less the others'", above(0), gap, xcs)
+CLAIMS = [
+    Claim(
+        "S1", "Fig. 4", SUCCESS,
+        "Woods1, slip 0.1: XCS is optimal, with and without generalisation",
+        "XCS converges very near to optimal performance",
+        _in(WOODS1.with_slip(0.1), XCS, SPECIFIC, Q),
+        OPTIMAL_EITHER_WAY,
+    ),
+    Claim(
+        "S2", "§4", SUCCESS,
+        "Woods1, slip 0.25: XCS is optimal, with and without generalisation",
+        "XCS, XCS with no generalization, and Q-learning are still indistinguishable",
+        _in(WOODS1.with_slip(0.25), XCS, SPECIFIC, Q),
+        OPTIMAL_EITHER_WAY,
+    ),
+    Claim(
+        "S3", "Fig. 5", FAILURE,
+        "Woods1, slip 0.5: XCS fails, but is near optimal without generalisation",
+        "XCS cannot converge to the optimum if generalization is operating",
+        _in(ICY_WOODS1, XCS, SPECIFIC, Q),
+        GENERALISATION_FAILS,
+    ),
+    Claim(
+        "S4", "§4", SUCCESS,
+        "Maze4, slip 0.1 and 0.25: XCS is near optimal",
+        "XCS can converge very near to the optimum when the degree of uncertainty is limited",
+        _in(MAZE4.with_slip(0.1), XCS, Q, suffix=" at slip 0.1")
+        | _in(MAZE4.with_slip(0.25), XCS, Q, suffix=" at slip 0.25"),
+        [_against_q(XCS, NEAR_OPTIMAL, f" at slip {slip}") for slip in (0.1, 0.25)],
+    ),
+    Claim(
+        "S5", "Fig. 6", FAILURE,
+        "Maze4, slip 0.5: XCS fails, but is near optimal without generalisation",
+        "the performance suddenly decreases and rapidly becomes completely unstable",
+        _in(ICY_MAZE4, XCS, SPECIFIC, Q),
+        GENERALISATION_FAILS,
+    ),
+    Claim(
+        "S6", "Figs. 5, 6", MECHANISM,
+        "At slip 0.5 XCS first improves, then worsens",
+        "seems to converge to a near optimal solution; then the performance suddenly decreases",
+        _in(ICY_WOODS1, XCS, suffix=" in Woods1") | _in(ICY_MAZE4, XCS, suffix=" in Maze4"),
+        [_worsens("XCS in Woods1", _tests(100, 200)), _worsens("XCS in Maze4", _tests(300, 500))],
+    ),
+    Claim(
+        "S7", "Fig. 7", FAILURE,
+        "Maze4, slip 0.5, no # from covering: near optimal at first, failing in the end",
+        "the system initially learns an optimal solution",
+        _in(ICY_MAZE4, SLOW, Q),
+        [_against_q(SLOW, NEAR_OPTIMAL, window=_tests(100, 300)), _against_q(SLOW, FAILS)],
+    ),
+    Claim(
+        "S8", "§4", SUCCESS,
+        "XCS is near optimal at slip 0.35 in both mazes",
+        "the system can converge to a performance that is very near to the optimum",
+        _in(WOODS1.with_slip(0.35), XCS, Q, suffix=" in Woods1")
+        | _in(MAZE4.with_slip(0.35), XCS, Q, suffix=" in Maze4"),
+        [_against_q(XCS, NEAR_OPTIMAL, f" in {maze}") for maze in ("Woods1", "Maze4")],
+    ),
+    Claim(
+        "S9", "Fig. 8", MECHANISM,
+        "Without generalisation the error ends below ε0 without slip, and above it with slip",
+        "the average prediction error never decreases under a certain threshold",
+        {
+            "no slip": Experiment(WOODS1, LEARNERS[SPECIFIC]),
+            "slip": Experiment(ICY_WOODS1, LEARNERS[SPECIFIC]),
+        },
+        [
+            Part("final mean error / ε0, no slip", below(1), [("no slip", FINAL_ERROR)]),
+            Part("final mean error / ε0, with slip", above(1), [("slip", FINAL_ERROR)]),
+        ],
+    ),
+    Claim(
+        "S10", "§5", MECHANISM,
+        "An action set's least error is steadier than its fittest rule's error",
+        "this statistic is more stable than prediction error",
+        {XCS: Experiment(ICY_WOODS1, record_steps=1000)},
+        [
+            Part(
+                "standard deviation of least error / of fittest rule's",
+                BEATS,
+                [(XCS, _spread("least_error")), (XCS, _spread("fittest_error"))],
+                np.divide,
+            )
+        ],
+    ),
+    Claim(
+        "S11", "Fig. 9", SUCCESS,
+        "Woods1, slip 0.5: XCSμ beats XCS and is near optimal",
+        "converges very near to the optimal performance in this environment",
+        _in(ICY_WOODS1, XCS, MU, Q),
+        MU_RECOVERS,
+    ),
+    Claim(
+        "S12", "Fig. 10", SUCCESS,
+        "Maze4, slip 0.5: XCSμ beats XCS and is near optimal",
+        "can converge to a performance that is near optimal",
+        _in(ICY_MAZE4, XCS, MU, Q),
+        MU_RECOVERS,
+    ),
+    Claim(
+        "S13", "Fig. 13", SUCCESS,
+        "With local slip XCSμ is optimal (reconstructed maze)",
+        "reaches an optimal solution for this problem",
+        _in(STRIP, MU, Q),
+        [_against_q(MU, OPTIMAL)],
+        reconstructed=True,
+    ),
+    Claim(
+        "S14", "Fig. 13", FAILURE,
+        "XCS does worse with local slip than with global slip (reconstructed maze)",
+        "XCS performance is worse than it was when the uncertainty affected all of the environment",
+        _in(ICY_MAZE4, XCS, Q, suffix=" with global slip") | _in(STRIP, XCS, Q),
+        [
+            Part(
+                "XCS's ratio to Q-learning with global slip / with local slip",
+                BEATS,
+                [(name + where, SCORED.steps) for where in (" with global slip", "") for name in (XCS, Q)],
+                lambda xcs, q, local_xcs, local_q: (xcs / q) / (local_xcs / local_q),
+            )
+        ],
+        reconstructed=True,
+    ),
+    Claim(
+        "S15", "Fig. 14", SUCCESS,
+        "Without slip XCSμ performs as XCS does",
+        "the performance of the proposed system is almost identical to that of the original",
+        _in(MAZE4, XCS, MU),
+        [
+            ratio("XCSμ / XCS", EQUALS, MU, XCS),
+            ratio("XCSμ / XCS over all tests", within(0.85, 1.15), MU, XCS, Window("all tests", ALL_TESTS)),
+        ],
+    ),
+    Claim(
+        "S16", "§6.2", MECHANISM,
+        "With local slip XCS lacks the best move mainly in slippery cells (reconstructed maze)",
+        "for those cells subject to uncertainty there are no classifiers that propose the best action",
+        _in(STRIP, XCS),
+        [
+            Part(
+                "share of slippery cells without an optimal move, less the others'",
+                above(0),
+                [(XCS, Measure("mistakes on the strip", _mistakes_on_strip))],
+            )
+        ],
+        reconstructed=True,
+    ),
+]  # fmt: skip

@@ -1,47 +1,84 @@
-"""What the papers leave open, and the readings of each that we try."""
+"""What the papers leave open, and the readings of each that the searches try."""
 
 from typing import Any
 
-from .claims import Claims
-from .claims_1998 import CLAIMS as CLAIMS_1998
-from .claims_1999 import CLAIMS as CLAIMS_1999
+from ..settings import XCS
 
-CLAIMS: dict[int, Claims] = {1999: CLAIMS_1999, 1998: CLAIMS_1998}
+Choices = dict[str, tuple[Any, ...]]
 
-WILDCARDS = (0.3, 0.45, 0.6)
-IN_BOTH_PAPERS: dict[str, tuple[Any, ...]] = {
-    "phi_compares": ("total", "array", "best"),
-    "phi_replaces": ("any", "weakest"),
+IN_BOTH_PAPERS: Choices = {
     "covered_start": ("constants", "population"),
     "child_start": ("parents", "quartered", "population"),
-    "child_experience": (0, 1),
+    "child_experience": (0, 1, 20),
     "mutation": ("free", "niche"),
     "action_mutation": ("symbols", "whole"),
     "update_order": ("error_first", "prediction_first"),
     "mam": (True, False),
-    "update_in_tests": (True, False),
     "ga_subsumption": (True, False),
-    "low_fitness": (0.1, 0.0),
+    "deletion_experience": (5, 10, 20, 50),
     "ga_clock": ("learning_steps", "all_steps"),
+    "wildcards": (0.1, 0.2, 0.3, 0.45, 0.6),
+    "initial_prediction": (10.0, 500.0),
 }
-READINGS: dict[int, dict[str, tuple[Any, ...]]] = {
-    1999: {
-        **IN_BOTH_PAPERS,
-        "Woods1 wildcards": WILDCARDS,
-        "Maze4 wildcards": WILDCARDS,
-        "noise_start": ("zero", "least_error"),
-        "noise_update": ("before_error", "after_error"),
-        "inherited_noise": (1.0, 0.25),
-    },
-    1998: {
-        **IN_BOTH_PAPERS,
+OF_PHI: Choices = {
+    "phi_compares": ("total", "array", "best"),
+    "phi_replaces": ("any", "weakest"),
+    "covering_rounds": (1, 10),
+}
+OF_1999: Choices = {
+    **IN_BOTH_PAPERS,
+    "error_threshold": (1.0, 10.0),
+    "alpha": (0.01, 0.1, 0.5),
+    "low_fitness": (0.1, 0.5, 1.0),
+    "noise_start": ("zero", "least_error"),
+    "noise_update": ("before_error", "after_error"),
+    "inherited_noise": (0.0, 0.25, 1.0),
+}
+OF_1998: Choices = {
+    **IN_BOTH_PAPERS,
+    "error_threshold": (0.1, 1.0, 3.0, 10.0),
+    "internal_wildcards": (0.0, 0.3, 0.6),
+    "internal_action_wildcards": (0.0, 0.3, 0.6),
+    "crossover": ("joint", "separate"),
+    "specify_in_tests": (False, True),
+    "specify_experience": (5, 10, 20),
+    "specify_rate": (0.2, 0.5, 0.8),
+}
+OPEN_CHOICES: dict[str, Choices] = {
+    "lanzi1999": {**OF_1999, **OF_PHI},
+    "lanzi1999_departure": OF_1999,
+    "lanzi1998": {
+        **OF_1998,
+        **OF_PHI,
+        "phi": (0.1, 0.25, 0.5),
         "phi_replaces": ("any", "weakest", "best_action", "match_set"),
-        "Woods101 wildcards": WILDCARDS,
-        "Woods102 wildcards": WILDCARDS,
-        "Maze7 wildcards": WILDCARDS,
-        "internal_wildcards": (0.0, 0.3, 0.6),
-        "internal_action_wildcards": (0.0, 1 / 3, 0.6),
-        "crossover": ("joint", "separate"),
-        "specify_experience": (10, 20),
+        "beta": (0.1, 0.2, 0.4),
+        "gamma": (0.71, 0.8, 0.9),
+        "ga_threshold": (25, 100),
+    },
+    "lanzi1998_departure": {
+        **OF_1998,
+        "return_lambda": (0.8, 0.9, 1.0),
+        "return_horizon": (3, 4, 6, 10),
+        "untried_action_rate": (0.0, 0.05, 0.1, 0.2),
+        "write_on_change": (False, True),
+        "covering": ("empty", "all_moves", "all_actions"),
+        "phi": (0.0, 0.25, 0.5),
+        "initial_prediction": (10.0, 500.0, 750.0, 1000.0),
+        "beta": (0.025, 0.05, 0.1, 0.2),
+        "gamma": (0.71, 0.8, 0.85, 0.9),
+        "ga_threshold": (25, 100, 300, 1000),
+        "wildcards": (0.0, 0.1, 0.3),
     },
 }
+
+
+def single_changes(preset: str) -> dict[str, dict[str, Any]]:
+    """Each choice changed on its own: to every other word, or to the next number on either side."""
+    learner, found = XCS.preset(preset), {}
+    for name, readings in OPEN_CHOICES[preset].items():
+        here = readings.index(getattr(learner, name))
+        for place, reading in enumerate(readings):
+            if place != here and (isinstance(reading, str) or abs(place - here) == 1):
+                found[f"{name} = {reading}"] = {name: reading}
+    return found

@@ -1,17 +1,16 @@
-"""What each paper fixes for all of its experiments."""
+"""Every claim of both papers, by name."""
 
-from dataclasses import dataclass
+from ..checks import one_of
+from . import claims_1998, claims_1999
+from .claims import Claim
 
-
-@dataclass(frozen=True)
-class Paper:
-    year: int
-    preset: str
-    departure: str | None  # the preset that changes something the paper states
-    problems: dict[str, int]  # where a maze's runs are longer than the preset schedule's
+CLAIMS = {each.name: each for each in (*claims_1999.CLAIMS, *claims_1998.CLAIMS)}
 
 
-PAPERS = {
-    1999: Paper(1999, "lanzi1999", "lanzi1999_departure", {}),
-    1998: Paper(1998, "lanzi1998", None, {"Woods102": 15_000}),
-}
+def claim(name: str) -> Claim:
+    """A claim of the papers: S1 to S16 (1999), or M1 to M14 (1998). docs/scorecard.md lists them."""
+    return CLAIMS[one_of("claim", name.strip().upper() if isinstance(name, str) else name, CLAIMS)]
+
+
+def claims_of(preset: str) -> list[Claim]:
+    return [each for each in CLAIMS.values() if preset in each.presets]

@@ -1,22 +1,36 @@
-"""The wide studies, as lists of cells for `tables.fill_table`. None of them decides a verdict."""
+"""The wide studies. None of them decides a verdict."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from typing import Any
 
-from .. import limits
-from ..mazes import Maze, load_maze
-from ..presets import maze_settings
-from ..settings import XCS, QLearning, Schedule
-from .claims_1999 import LEARNERS, STRIPS, strip_maze
-from .experiments import Experiments
-from .open_choices import CLAIMS, READINGS
-from .tables import Judging, Scoring
+import numpy as np
+import pandas as pd
 
+from .. import limits
+from ..mazes import Maze, load_maze, optimal_steps
+from ..mazes.maze import SLIP_MODELS
+from ..runs.bootstrap import interval
+from ..runs.jobs import Job
+from ..runs.progress import with_progress
+from ..settings import XCS, QLearning, Schedule
+from .claims import Judgement
+from .claims_1999 import LEARNERS, STRIPS, strip_maze
+from .criteria import REPLICATED
+from .open_choices import single_changes
+from .papers import CLAIMS, claims_of
+from .parts import SCORED
+from .readings import PRESETS, Reading
+from .scores import Scores, describe
+
+PARAMETERS = ("slips", "population_size", "problems", "final_tests")
 SLIPS = (0.0, 0.1, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6)
-STRIP_SLIPS = (0.5, 0.75)
-SWEEP_RUNS, OPEN_CHOICE_RUNS, ABLATION_RUNS = 10, 6, 10
+STRIP_SLIPS = (0.5, 0.75, 1.0)
+SWEEP_RUNS, OPEN_CHOICE_RUNS = 10, 20
 THE_PRESET = "the preset"
 
 SLIPPERY_SCHEDULE = Schedule(problems=20_000)
@@ -48,15 +62,141 @@ ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
         "wholly random exploration": {"exploration_rate": 1.0},
     },
 }
-# The experiments whose scores the open choices' figures show: a maze, its slip, a label and its changes.
-HEADLINES: dict[int, list[tuple[str, float, str, dict[str, Any]]]] = {
-    1999: [(maze, 0.5, label, LEARNERS[label]) for maze in ("woods1", "maze4") for label in ("XCS", "XCSμ")],
-    1998: [
-        ("woods101", 0.0, "XCSM1", {"memory_bits": 1}),
-        ("woods102", 0.0, "XCSM with Specify", {"memory_bits": 2, "specify": True}),
-        ("maze7", 0.0, "XCSM with Specify", {"memory_bits": 1, "specify": True}),
-    ],
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """One experiment of a wide study, with the labels of its rows."""
+
+    preset: str
+    variant: str
+    series: str
+    job: Job
+    runs: int
+
+
+def score_table(scores: Scores, cells: Iterable[Scoring]) -> pd.DataFrame:
+    """A row per experiment and run."""
+    tables = []
+    for cell in with_progress(list(cells), "experiments"):
+        job, optimum = cell.job, optimal_steps(cell.job.maze)
+        (steps,) = scores.of(job, [SCORED.steps], cell.runs)
+        labels = {
+            "preset": cell.preset,
+            "variant": cell.variant,
+            "series": cell.series,
+            "maze": job.maze.name,
+        }
+        setup = {"slip": max(job.maze.slips), "seed": job.seed, "runs": cell.runs, "settings": describe(job)}
+        numbers = {"run": range(cell.runs), "steps": steps, "optimum": optimum, "ratio": steps / optimum}
+        tables.append(pd.DataFrame({**labels, **setup, **numbers}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def distance_table(scores: Scores, reading: Reading) -> pd.DataFrame:
+    """A row per single change of the preset: its distance to the paper, and that less the preset's."""
+    variants = {THE_PRESET: {}, **single_changes(reading.preset)}
+    judged = {
+        variant: scores.judge(claims_of(reading.preset), reading.varied(choices=variants[variant]))
+        for variant in with_progress(list(variants), "readings")
+    }
+    usual, rows = judged[THE_PRESET], []
+    for variant, found in judged.items():
+        distance = sum(each.distance for each in found)
+        low, high = interval(_distance_draws(found) - _distance_draws(usual))
+        has, had = ([each.claim.name for each in one if each.verdict == REPLICATED] for one in (found, usual))
+        rows.append(
+            {
+                "variant": variant,
+                "distance": distance,
+                "change": distance - sum(each.distance for each in usual),
+                "low": low,
+                "high": high,
+                "replicated": len(has),
+                "gains": " ".join(name for name in has if name not in had),
+                "loses": " ".join(name for name in had if name not in has),
+            }
+        )
+    return pd.DataFrame(rows).assign(seed=reading.seed, runs=reading.runs)
+
+
+def slip_sweep(reading: Reading, slips: Sequence[float] | None = None) -> Iterator[Scoring]:
+    for name, slip in product(("woods1", "maze4"), slips or reading.given("slips", SLIPS)):
+        maze = load_maze(name, slip=slip)
+        yield from _compared(reading, reading.preset, maze, ("XCS", "XCS without generalisation", "XCSμ"))
+
+
+def strips(reading: Reading) -> Iterator[Scoring]:
+    for model, strip, slip in product(SLIP_MODELS, STRIPS, STRIP_SLIPS):
+        maze = strip_maze(slip, strip, model)
+        yield from _compared(reading, f"{strip}, {model}, slip {slip:g}", maze, ("XCS", "XCSμ"))
+
+
+def ablation(reading: Reading, preset: str) -> Iterator[Scoring]:
+    if preset == "slippery":
+        mazes, schedule = [load_maze(name, 0.5) for name in ("woods1", "maze4", "maze6")], SLIPPERY_SCHEDULE
+    else:
+        mazes, schedule = [load_maze(name) for name in ("maze7", "woods102", "maze10")], ALIASED_SCHEDULE
+    for variant, maze in product((THE_PRESET, *ABLATIONS[preset]), mazes):
+        job = Job(XCS.preset(preset, **ABLATIONS[preset].get(variant, {})), maze, schedule, reading.seed)
+        yield Scoring(preset, variant, preset, job, min(reading.runs, SWEEP_RUNS))
+
+
+def _compared(reading: Reading, variant: str, maze: Maze, labels: Sequence[str]) -> Iterator[Scoring]:
+    for label in (*labels, "Q-learning"):
+        changes = LEARNERS[label]
+        learner = QLearning() if changes is None else reading.learner(maze, **changes)
+        job = Job(learner, maze, reading.schedule(maze), reading.seed)
+        yield Scoring(reading.preset, variant, label, job, min(reading.runs, SWEEP_RUNS))
+
+
+def _distance_draws(judgements: Iterable[Judgement]) -> np.ndarray:
+    parts = [part for each in judgements for part in each.parts]
+    return np.asarray(sum(part.criterion.distance(part.draws, part.runs) for part in parts))
+
+
+def _scored(
+    cells: Callable[[Reading], Iterable[Scoring]],
+    presets: Sequence[str],
+    scores: Scores,
+    seed: int,
+    runs: int,
+    requests: Mapping[str, Any],
+) -> pd.DataFrame:
+    return score_table(
+        scores, (c for preset in presets for c in cells(Reading(preset, seed, runs, requests)))
+    )
+
+
+def _open_choices(
+    preset: str, scores: Scores, seed: int, runs: int, requests: Mapping[str, Any]
+) -> pd.DataFrame:
+    return distance_table(scores, Reading(preset, seed, min(runs, OPEN_CHOICE_RUNS), requests))
+
+
+STUDIES: dict[str, Callable[[Scores, int, int, Mapping[str, Any]], pd.DataFrame]] = {
+    "slip_sweep": partial(_scored, slip_sweep, PRESETS[1999]),
+    "strips": partial(_scored, strips, PRESETS[1999]),
+    "open_choices_1999": partial(_open_choices, "lanzi1999"),
+    "open_choices_1998": partial(_open_choices, "lanzi1998"),
+    "ablation_slippery": partial(_scored, partial(ablation, preset="slippery"), ["slippery"]),
+    "ablation_aliased": partial(_scored, partial(ablation, preset="aliased"), ["aliased"]),
 }
+
+
+# The rest of this file serves the notebooks of 1.0.
+def open_choice_scores(reading: Reading) -> Iterator[Scoring]:
+    shown = [CLAIMS[name] for name in (("S11", "S12") if "1999" in reading.preset else ("M3", "M7", "M11"))]
+    for (variant, choices), claim in product(
+        {THE_PRESET: {}, **single_changes(reading.preset)}.items(), shown
+    ):
+        for label, experiment in claim.experiments.items():
+            job = reading.varied(choices=choices).job(experiment)
+            yield Scoring(reading.preset, variant, label, job, reading.runs)
+
+
+def open_choice_verdicts(reading: Reading) -> Reading:
+    return reading
 
 
 def as_table(learner: XCS) -> XCS:
@@ -72,69 +212,3 @@ def as_table(learner: XCS) -> XCS:
         specify=False,
         population_size=limits.POPULATION_SIZE,
     )
-
-
-def slip_sweep(study: Experiments, slips: Sequence[float] = SLIPS) -> Iterator[Scoring]:
-    study = study.varied(runs=min(study.runs, SWEEP_RUNS))
-    for maze in (load_maze(name, slip=slip) for name in ("woods1", "maze4") for slip in slips):
-        yield from _compared(study, study.preset, maze, ("XCS", "XCS without generalisation", "XCSμ"))
-
-
-def strips(study: Experiments) -> Iterator[Scoring]:
-    study = study.varied(runs=min(study.runs, SWEEP_RUNS))
-    for strip in STRIPS:
-        for slip in STRIP_SLIPS:
-            yield from _compared(study, f"{strip}, slip {slip}", strip_maze(slip, strip), ("XCS", "XCSμ"))
-
-
-def open_choice_scores(study: Experiments) -> Iterator[Scoring]:
-    for variant, choices in _variants(study.preset, study.paper.year).items():
-        varied = study.varied(choices=choices)
-        for name, slip, label, changed in HEADLINES[study.paper.year]:
-            maze = load_maze(name, slip=slip)
-            yield Scoring(
-                varied, variant, label, varied.learner(maze, **changed), maze, varied.schedule(maze)
-            )
-
-
-def open_choice_verdicts(study: Experiments) -> Iterator[Judging]:
-    for variant, choices in _variants(study.preset, study.paper.year).items():
-        for claim in CLAIMS[study.paper.year].values():
-            yield Judging(study.varied(choices=choices), variant, claim)
-
-
-def ablation(study: Experiments, preset: str) -> Iterator[Scoring]:
-    study = study.varied(runs=min(study.runs, ABLATION_RUNS))
-    if preset == "slippery":
-        mazes, schedule = (
-            [load_maze(name, slip=0.5) for name in ("woods1", "maze4", "maze6")],
-            SLIPPERY_SCHEDULE,
-        )
-    else:
-        mazes, schedule = [load_maze(name) for name in ("maze7", "woods102", "maze10")], ALIASED_SCHEDULE
-    for variant in (THE_PRESET, *ABLATIONS[preset]):
-        learner = XCS.preset(preset, **ABLATIONS[preset].get(variant, {}))
-        for maze in mazes:
-            yield Scoring(study, variant, preset, learner, maze, schedule)
-
-
-def _compared(study: Experiments, variant: str, maze: Maze, labels: Sequence[str]) -> Iterator[Scoring]:
-    for label in labels:
-        yield Scoring(
-            study, variant, label, study.learner(maze, **LEARNERS[label]), maze, study.schedule(maze)
-        )
-    yield Scoring(study, variant, "Q-learning", QLearning(), maze, study.schedule(maze))
-
-
-def _variants(preset: str, year: int) -> dict[str, dict[str, Any]]:
-    """The preset, and then each other reading of each open choice on its own."""
-    variants: dict[str, dict[str, Any]] = {THE_PRESET: {}}
-    for choice, readings in READINGS[year].items():
-        maze, _, name = choice.rpartition(" ")
-        current = getattr(XCS.preset(preset, **maze_settings(preset, maze)), name)
-        for reading in readings:
-            if reading != current:
-                variants[
-                    f"{choice} = {reading:.2g}" if isinstance(reading, float) else f"{choice} = {reading}"
-                ] = {choice: reading}
-    return variants

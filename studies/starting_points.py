@@ -1,0 +1,107 @@
+"""Where each search starts. It is spelled out so that a search does not depend on the preset that it found."""
+
+from typing import Any
+
+Reading = dict[str, Any]
+
+# What a search leaves alone, over the paper's own settings.
+FIXED: dict[str, Reading] = {
+    "lanzi1999": {},
+    "lanzi1999_departure": {},
+    "lanzi1998": {},
+    "lanzi1998_departure": {"phi_compares": "best", "phi_replaces": "weakest"},
+}
+
+_PLAIN: Reading = {
+    "covered_start": "constants",
+    "initial_prediction": 10.0,
+    "child_start": "quartered",
+    "child_experience": 0,
+    "mutation": "free",
+    "action_mutation": "whole",
+    "update_order": "error_first",
+    "mam": True,
+    "ga_subsumption": False,
+    "deletion_experience": 20,
+    "ga_clock": "learning_steps",
+    "wildcards": 0.3,
+    "error_threshold": 10.0,
+}
+_SLIP: Reading = {
+    **_PLAIN,
+    "alpha": 0.1,
+    "low_fitness": 0.1,
+    "noise_start": "zero",
+    "noise_update": "before_error",
+    "inherited_noise": 0.25,
+}
+_SPECIFIC: Reading = {
+    "covered_start": "population",
+    "mutation": "niche",
+    "child_start": "parents",
+    "child_experience": 1,
+    "deletion_experience": 5,
+    "noise_update": "after_error",
+    "wildcards": 0.1,
+}
+_SLIP_READINGS = [
+    _SLIP,
+    _SLIP | _SPECIFIC,
+    _SLIP | _SPECIFIC | {"wildcards": 0.2, "update_order": "prediction_first", "ga_clock": "all_steps"},
+]
+_MEMORY: Reading = {
+    **_PLAIN,
+    "error_threshold": 1.0,
+    "internal_wildcards": 0.3,
+    "internal_action_wildcards": 0.0,
+    "crossover": "joint",
+    "specify_in_tests": True,
+    "specify_experience": 10,
+    "specify_rate": 0.5,
+}
+_ONE_STEP: Reading = {
+    **_MEMORY,
+    "phi": 0.25,
+    "phi_compares": "best",
+    "phi_replaces": "weakest",
+    "covering_rounds": 1,
+    "covered_start": "population",
+    "child_experience": 20,
+    "action_mutation": "symbols",
+    "update_order": "prediction_first",
+    "wildcards": 0.2,
+    "beta": 0.2,
+    "gamma": 0.71,
+    "ga_threshold": 25,
+}
+_RETURNS: Reading = {
+    **_MEMORY,
+    "return_lambda": 0.9,
+    "return_horizon": 4,
+    "untried_action_rate": 0.1,
+    "write_on_change": True,
+    "covering": "all_moves",
+    "phi": 0.0,
+    "initial_prediction": 500.0,
+    "child_experience": 1,
+    "beta": 0.05,
+    "gamma": 0.85,
+    "ga_threshold": 300,
+    "wildcards": 0.0,
+}
+
+STARTING_POINTS: dict[str, list[Reading]] = {
+    "lanzi1999": [each | {"phi_compares": "best", "phi_replaces": "any", "covering_rounds": 1} for each in _SLIP_READINGS],
+    "lanzi1999_departure": _SLIP_READINGS,
+    "lanzi1998": [
+        _ONE_STEP,
+        _ONE_STEP | {"beta": 0.4},
+        _ONE_STEP | {"wildcards": 0.1, "covering_rounds": 10, "covered_start": "constants"},
+    ],
+    "lanzi1998_departure": [
+        _RETURNS,
+        _RETURNS | {"phi": 0.5},
+        _RETURNS | {"phi": 0.25, "covered_start": "population", "child_experience": 0, "untried_action_rate": 0.2},
+        _RETURNS | {"covering": "all_actions", "initial_prediction": 1000.0},
+    ],
+}

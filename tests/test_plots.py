@@ -1,0 +1,141 @@
+"""The public plots and comparisons, and how values show themselves."""
+
+import io
+import pickle
+from xml.etree import ElementTree
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+import xcs_core as xc
+from xcs_core.notebook import charts
+
+mpl.use("agg")
+WOODS, SHORT = xc.load_maze("woods1"), xc.Schedule(problems=200, max_steps=50)
+
+
+def quick(learner=None, maze=WOODS, runs=2, schedule=SHORT):
+    return xc.run(learner or xc.XCS(population_size=200), maze, schedule, runs)
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def legend(ax):
+    return [text.get_text().lstrip("\N{ZERO WIDTH SPACE}") for text in ax.get_legend().get_texts()]
+
+
+def test_plot_takes_and_returns_axes_and_leaves_the_settings_alone(ax):
+    before = dict(mpl.rcParams)
+    assert xc.plot(quick(), ax=ax) is ax
+    assert legend(ax) == ["XCS", "exact optimum"]
+    assert xc.plot(quick()).figure is pyplot.gcf()
+    pyplot.close("all")
+    assert dict(mpl.rcParams) == before
+
+
+@pytest.mark.parametrize(
+    "draw", [lambda ax: xc.plot({"XCSμ": quick()}, ax), lambda ax: xc.plot_maze(WOODS, ax)]
+)
+def test_a_pdf_has_no_type_3_font(draw, ax):
+    pdf = io.BytesIO()
+    pickle.loads(pickle.dumps(draw(ax).figure)).savefig(pdf, format="pdf")
+    assert b"/FontFile2" in pdf.getvalue()
+    assert b"/Type3" not in pdf.getvalue()
+
+
+def test_every_label_has_its_own_colour_and_stays_text(ax):
+    result, labels = quick(), ["_first", r"$\broken$", *map(str, range(20))]
+    xc.plot(dict.fromkeys(labels, result), ax)
+    xc.plot({"later": result}, ax).figure.savefig(io.BytesIO())
+    assert legend(ax) == [*labels, "exact optimum", "later"]
+    assert len({line.get_color() for line in ax.lines}) == len(labels) + 2
+
+
+def test_each_maze_keeps_its_own_yardstick_in_view(ax):
+    mazes = [xc.load_maze("woods14", slip=0.5), WOODS, xc.load_maze("maze7", slip=0.2)]
+    xc.plot({maze.name: quick(xc.QLearning(), maze) for maze in mazes}, ax)
+    dotted = {line.get_label(): line.get_ydata()[0] for line in ax.lines if line.get_linestyle() == ":"}
+    assert dotted == {
+        "exact optimum: Woods14, slip 0.5": xc.optimal_steps(mazes[0]),
+        "exact optimum: Woods1, no slip": 27 / 16,
+        "lower bound: Maze7, slip 0.2": xc.lower_bound(mazes[2]),
+    }
+    low, high = ax.get_ylim()
+    assert all(low < line.get_ydata()[-1] < high for line in ax.lines)
+
+
+def test_a_lower_bound_is_never_called_the_optimum():
+    result = quick(maze=xc.load_maze("maze7", slip=0.2))
+    assert "÷ lower bound" in charts.scores({"XCS": result})[0]
+    assert set(charts.dot_rows("", "", "", result).yardstick) == {"lower bound"}
+    assert xc.compare({"XCS": result})[["ratio", "optimum"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize(("runs", "intervals"), [(4, False), (5, True)])
+def test_an_interval_needs_five_runs(runs, intervals, ax):
+    results = {"XCS": quick(runs=runs)}
+    assert bool(xc.plot(results, ax).collections) == intervals
+    assert ("95% interval" in charts.scores(results)[0]) == intervals
+    assert (xc.compare(results).filter(regex="_(low|high)").notna() == intervals).all(axis=None)
+
+
+def test_a_result_without_tests_still_shows(ax):
+    result = quick(schedule=xc.Schedule(problems=1, alternate=True))
+    assert "no tests" in repr(result)
+    assert legend(xc.plot(result, ax)) == ["XCS", "exact optimum"]
+
+
+def test_compare_gives_the_numbers_behind_a_verdict():
+    icy = WOODS.with_slip(0.5)
+    results = {"XCS": quick(maze=icy, runs=6), "XCSμ": quick(xc.XCS(estimate_noise=True), icy, 6)}
+    table, part = xc.compare(results, baseline="XCS"), xc.claim("S11").judge(results).parts[0]
+    assert list(table.loc["XCSμ", ["ratio", "ratio_low", "ratio_high"]]) == [part.value, part.low, part.high]
+    assert list(table.loc["XCS", ["ratio", "ratio_low", "ratio_high"]]) == [1, 1, 1]
+    assert table.steps["XCS"] == results["XCS"].final_steps().mean()
+    assert xc.compare(results).ratio["XCS"] == pytest.approx(table.steps["XCS"] / 2.9766, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: xc.plot({}), ValueError, "no results"),
+        (lambda: xc.plot([quick()]), TypeError, "map labels to results"),
+        (lambda: xc.plot({"a": 1}), TypeError, "'a' must label a result"),
+        (lambda: xc.plot(quick(), ax=Figure()), TypeError, "one Matplotlib Axes"),
+        (lambda: xc.plot_policy(quick()), TypeError, r"result.agent\(0\)"),
+        (lambda: xc.plot_maze("maze4"), TypeError, "load_maze"),
+        (lambda: xc.compare({"XCS": quick()}, "xcs "), ValueError, "Unknown baseline"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+def test_a_walk_shows_its_register_and_says_when_it_gives_up(ax):
+    maze = xc.Maze(("TTTTT", "T..FT", "TTTTT"))
+    east = [{"condition": "#" * 16, "action": "E", "internal_action": "1"}]
+    learner, tests = xc.XCS(memory_bits=1, covering="empty"), xc.Schedule(problems=0, final_tests=1)
+    agent = xc.run(learner, maze, tests, 1, rules=east).agent()
+    assert {"1:0", "2:1"} <= {text.get_text() for text in xc.plot_walk(agent, (1, 1), ax, max_steps=2).texts}
+    assert ax.get_title() == "Food in 2 steps"
+    assert xc.plot_walk(agent, (1, 1), ax, max_steps=1).get_title() == "No food after 1 step"
+    arrows = xc.plot_policy(agent, Figure().subplots(), register=1).collections[1:]
+    assert [(list(each.X), list(np.sign(each.U))) for each in arrows] == [([2], [1]), ([1], [1])]
+
+
+def test_values_describe_themselves():
+    learner = xc.XCS.preset("lanzi1999", estimate_noise=True, population_size=400)
+    assert repr(learner) == "XCS.preset('lanzi1999', population_size=400, estimate_noise=True)"
+    result = quick(learner, WOODS.with_slip(0.5))
+    steps = result.final_steps().mean()
+    assert repr(result) == f"<Result: XCSμ in Woods1, slip 0.5: {steps:.2f} steps to food (2 runs, seed 0)>"
+    assert "XCSM2 with Specify in" in repr(quick(xc.XCS(memory_bits=2, specify=True)))
+    paths = ElementTree.fromstring(WOODS.with_slip(0.1, [(0, 0)])._repr_svg_())
+    assert [path.get("d").count("M") for path in paths] == [15, 8, 1, 1]

@@ -1,0 +1,171 @@
+"""The notebooks' parameters: what each may be, and how text from a command line becomes a value."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from xcs_core import limits
+from xcs_core.checks import number, one_of, suggestion, whole_number
+from xcs_core.runs.progress import running_kernel, someone_is_watching
+
+Reader = Callable[[str, object], Any]
+
+_LEARNERS = ("xcs", "xcs_mu", "xcsm", "q_learning", "slippery", "aliased")
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_ASSIGNMENT = re.compile(r"^(\w+) *(?::[^=\n]+)?=(?!=)", re.MULTILINE)
+_DECIMAL_COMMA = re.compile(r"0,\d+")
+
+
+# The parameters of the notebook in this kernel, which are recorded beside its verdicts.
+in_force: dict[str, Any] = {}
+
+
+def check_parameters(variables: dict[str, Any], **defaults: object) -> None:
+    """Check the parameters among a notebook's `globals()`, and turn text such as "1e3" into values.
+
+    The keywords name the parameters, each with the value that None stands for.
+    """
+    values = read_parameters({name: variables[name] for name in defaults})
+    in_force.clear()
+    in_force.update({name: defaults[name] if value is None else value for name, value in values.items()})
+    variables.update(in_force)
+
+
+def read_parameters(declared: dict[str, object]) -> dict[str, Any]:
+    """A notebook's parameters, converted and checked.
+
+    papermill only warns about a name that the notebook does not have, and runs on with the defaults.
+    Here that is a TypeError. A bad value is a ValueError.
+    """
+    _refuse_injected_strangers(declared)
+    return {name: convert(name, value) for name, value in declared.items()}
+
+
+def convert(name: str, value: object) -> Any:
+    """The value as it was meant. A name that is the user's own keeps its value as it is."""
+    return READERS[name](name, value) if name in READERS else value
+
+
+def assigned_names(cell: str) -> list[str]:
+    """The names that a cell sets. Unlike papermill's own reading, a second `=` on a line hides nothing."""
+    return _ASSIGNMENT.findall(cell)
+
+
+def as_number(value: object) -> object:
+    """The number that a text spells, or else the value unchanged."""
+    if isinstance(value, str):
+        for kind in (int, float):
+            with suppress(ValueError):
+                return kind(value)
+    return value
+
+
+def _refuse_injected_strangers(declared: dict[str, object]) -> None:
+    for defaults, injected in pairwise(_cells_run_headless()):
+        with_defaults = assigned_names(defaults)
+        # papermill puts its cell, under this heading, straight after the one with the defaults.
+        if injected.startswith("# Parameters\n") and declared.keys() & with_defaults:
+            known = [*declared, *(name for name in with_defaults if name not in READERS)]
+            for name in assigned_names(injected):
+                if name not in known and not name.startswith("PAPERMILL_"):
+                    raise TypeError(f"This notebook has no parameter {name!r}. {suggestion(name, known)}")
+            return
+
+
+def _cells_run_headless() -> list[str]:
+    """The cells that this kernel has run, or none if a person is running them."""
+    kernel = running_kernel()
+    return (
+        [] if kernel is None or someone_is_watching() else list(kernel.shell.history_manager.input_hist_raw)
+    )
+
+
+def _whole(low: int, high: int) -> Reader:
+    def read(name: str, value: object) -> int:
+        value = as_number(value)
+        if isinstance(value, float) and value.is_integer() and low <= value <= high:
+            value = int(value)
+        return whole_number(name, value, low, high)
+
+    return read
+
+
+def _probability(name: str, value: object) -> float:
+    if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value.strip()):
+        raise ValueError(f"{name} takes a decimal point: write {value.replace(',', '.')}, not {value}.")
+    return number(name, as_number(value), 0, 1)
+
+
+def _probabilities(name: str, value: object) -> tuple[float, ...]:
+    if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value.strip()):
+        raise ValueError(
+            f"{name} is ambiguous as {value}: write {value.replace(',', '.')} for one probability, "
+            "or a list in brackets such as [0,0.5]."
+        )
+    return tuple(_several(_probability)(name, value))
+
+
+def _truth(name: str, value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in _TRUTH:
+        raise ValueError(f"{name} must be true or false, not {value!r}.")
+    return _TRUTH[word]
+
+
+def _maze(name: str, value: object) -> str:
+    from xcs_core.mazes import load_maze  # brings NumPy, which most commands never need
+
+    # papermill hands over a file called 7 as a number.
+    if isinstance(value, bool) or not isinstance(value, str | int | os.PathLike):
+        raise ValueError(f"{name} must be the name of a bundled maze or the path of a file, not {value!r}.")
+    load_maze(str(value))
+    return str(value)
+
+
+def _learner(name: str, value: object) -> str:
+    return one_of(name, value, _LEARNERS)
+
+
+def _several(read_one: Reader) -> Reader:
+    def read(name: str, value: object) -> tuple[Any, ...]:
+        values = tuple(read_one(f"Each of {name}", item) for item in _items(value))
+        if not values or len(set(values)) < len(values):
+            raise ValueError(f"{name} must list at least one value, and none twice, not {value!r}.")
+        return values
+
+    return read
+
+
+def _items(value: object) -> Iterable[object]:
+    if isinstance(value, str):
+        return re.findall(r"[^\s,]+", value.strip().strip("[]()"))
+    return value if isinstance(value, Iterable) else [value]
+
+
+def _optional(read_value: Reader) -> Reader:
+    def read(name: str, value: object) -> Any:
+        absent = value is None or (isinstance(value, str) and value.strip().lower() in ("none", "null"))
+        return None if absent else read_value(name, value)
+
+    return read
+
+
+READERS: dict[str, Reader] = {
+    "seed": _whole(0, limits.SEED),
+    "runs": _whole(1, limits.RUNS),
+    "slip": _optional(_probability),
+    "slips": _optional(_probabilities),
+    "memory_bits": _optional(_whole(0, limits.MEMORY_BITS)),
+    "memory_sizes": _optional(_several(_whole(0, limits.MEMORY_BITS))),
+    "population_size": _optional(_whole(1, limits.POPULATION_SIZE)),
+    "problems": _optional(_whole(0, limits.PROBLEMS_TIMES_RUNS)),
+    "final_tests": _optional(_whole(0, limits.PROBLEMS_TIMES_RUNS)),
+    "exploration_rate": _optional(_probability),
+    "recompute": _truth,
+    "specify": _optional(_truth),
+    "maze": _optional(_maze),
+    "learner": _learner,
+}

@@ -1,0 +1,69 @@
+"""What the papers' words mean in numbers, and how an interval becomes a verdict."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..runs.bootstrap import Floats
+
+REPLICATED, INCONCLUSIVE, NOT_REPLICATED = "replicated", "inconclusive", "not replicated"
+NOT_TESTABLE, NOT_APPLICABLE = "not testable", "not applicable"
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """The values that bear a claim out: above `low` and at most `high`."""
+
+    text: str
+    low: float = -math.inf
+    high: float = math.inf
+
+    def holds(self, values: Floats) -> Floats:
+        return np.asarray((self.low < values) & (values <= self.high), float)
+
+    def verdict(self, low: float, high: float) -> str:
+        """The verdict of an interval. Without one (NaN) it is inconclusive."""
+        if self.low < low and high <= self.high:
+            return REPLICATED
+        return NOT_REPLICATED if high <= self.low or self.high < low else INCONCLUSIVE
+
+    def distance(self, values: Floats, runs: int) -> Floats:
+        """|log(value ÷ limit)| where a value misses, and 0 where it does not.
+
+        So that there is a logarithm, a share of 0 counts as half a run, and a miss of the limit 0
+        by d as log(1 + d).
+        """
+        nearest = np.clip(values, self.low, self.high)
+        if self.low == 0:
+            return np.log1p(nearest - values)
+        least = 0.5 / runs if self == MOST else np.finfo(float).tiny
+        return np.abs(np.log(np.maximum(values, least) / np.maximum(nearest, least)))
+
+
+def above(limit: float) -> Criterion:
+    return Criterion(f"> {limit:g}", low=limit)
+
+
+def below(limit: float) -> Criterion:
+    return Criterion(f"< {limit:g}", high=math.nextafter(limit, -math.inf))
+
+
+def at_most(limit: float) -> Criterion:
+    return Criterion(f"≤ {limit:g}", high=limit)
+
+
+def within(low: float, high: float) -> Criterion:
+    return Criterion(f"{low:g} to {high:g}", math.nextafter(low, -math.inf), high)
+
+
+OPTIMAL, NEAR_OPTIMAL, DOES_NOT_FAIL = at_most(1.05), at_most(1.15), at_most(1.25)
+SUBOPTIMAL, FAILS = above(1.05), above(1.25)
+EQUALS, BEATS, MOST = within(0.95, 1.05), below(1), above(0.5)
+
+
+def worst(verdicts: Iterable[str]) -> str:
+    return max(verdicts, key=(REPLICATED, INCONCLUSIVE, NOT_REPLICATED).index)

@@ -1,0 +1,1 @@
+"""Running learners, and what comes of it: results, agents, files, sweeps and comparisons."""

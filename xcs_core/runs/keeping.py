@@ -1,0 +1,48 @@
+"""Keeping finished experiments in a folder, under a key that changes whenever their numbers could."""
+
+import hashlib
+import os
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from ..engine.compiling import SOURCE_HASH
+from ..version import __version__
+from .jobs import Job, check_job
+from .results import Result, load_result, run_job
+
+_PACKAGE = Path(__file__).parents[1]
+_FEEDS_THE_ENGINE = b"".join(
+    (_PACKAGE / name).read_bytes()
+    for name in ("settings.py", "runs/simulation.py", "runs/rules.py", "mazes/maze.py", "mazes/grid.py")
+)
+
+
+def shared_folder() -> Path | None:
+    """Where the notebooks of one command keep the runs that they have in common."""
+    folder = os.environ.get("XCS_CORE_CACHE")
+    return Path(folder) if folder else None
+
+
+def key(job: Job, runs: int) -> str:
+    maze = (job.maze.rows, job.maze.slips, job.maze.slip_model)
+    experiment = (asdict(job.learner), maze, asdict(job.schedule), int(job.record_steps))
+    text = repr((experiment, int(job.seed), int(runs), SOURCE_HASH, __version__))
+    return hashlib.sha256(text.encode() + _FEEDS_THE_ENGINE).hexdigest()[:32]
+
+
+def run_or_load(job: Job, runs: int, folder: Path | None, n_jobs: int = -1, progress: bool = True) -> Result:
+    if folder is None:
+        return run_job(job, runs, n_jobs, progress)
+    check_job(job, runs, n_jobs)
+    folder = folder.expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{key(job, runs)}.xcs"
+    try:
+        return replace(load_result(path), maze=job.maze)
+    except (FileNotFoundError, ValueError):
+        pass  # a damaged file holds nothing that cannot be computed again
+    TemporaryFile(dir=folder).close()  # an unwritable folder is refused before the work, not after it
+    result = run_job(job, runs, n_jobs, progress)
+    result.save(path)
+    return result

@@ -1,0 +1,158 @@
+"""Per-run numbers that claims and figures share."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from ..mazes import MOVES, Cell, optimal_moves, payoff_noise, steps_to_food
+from ..settings import Schedule
+from .bootstrap import Floats
+from .jobs import Job
+from .results import Agent, Result, mean_or_nan, run_job
+from .rules import rules_from_table
+
+LAST_500 = slice(-500, None)
+ALL_TESTS = slice(None)
+
+
+def window_mean(result: Result, window: slice = LAST_500, column: str = "steps", before: int = 0) -> Floats:
+    """Each run's mean over a window of its tests, leaving out the last `before` of them."""
+    means = []
+    for log in result._logs:
+        tests = log.problems[column][~log.problems["learning"]]
+        means.append(mean_or_nan(tests[: len(tests) - before][window]))
+    return np.array(means)
+
+
+def per_problem(result: Result, column: str) -> Floats:
+    """[run, problem] of one column of the log."""
+    return np.array([log.problems[column] for log in result._logs], float)
+
+
+def recorded_problems(result: Result) -> int:
+    """How many of the final problems have their steps recorded."""
+    log = result._logs[0]
+    return len(log.problems) - int(log.steps["problem"][0]) if len(log.steps) else 0
+
+
+def error_spread(result: Result, last: int = 1000) -> pd.DataFrame:
+    """By run: the standard deviation over time of [A]'s least and fittest error, averaged over niches."""
+    niches = _last_steps(result, last).groupby(["run", "row", "column", "action"])
+    return niches[["least_error", "fittest_error"]].std().groupby("run").mean()
+
+
+def lacks_optimal_move(result: Result) -> np.ndarray:
+    """[run, cell]: whether the final policy's move is missing or not among the optimal ones."""
+    maze, optimal = result.maze, optimal_moves(result.maze)
+    lacks = np.ones((result.runs, len(maze.cells)), bool)
+    for run in range(result.runs):
+        policy = result.agent(run).policy()
+        for row, column, action in zip(policy["row"], policy["column"], policy["action"], strict=True):
+            cell = maze.index((row, column))
+            lacks[run, cell] = not optimal[cell, MOVES.index(action)]
+    return lacks
+
+
+def move_shares(result: Result, cells: list[Cell], last: int = 500) -> pd.DataFrame:
+    """By run: each move's share of the test steps out of these cells, in the last problems."""
+    steps = _last_steps(result, last)
+    chosen = steps[(steps["phase"] == "test") & steps.set_index(["row", "column"]).index.isin(cells)]
+    shares = pd.crosstab(chosen["run"], chosen["action"], normalize="index")
+    return shares.reindex(index=range(result.runs), columns=MOVES, fill_value=0.0)
+
+
+def detours(result: Result, before: int = 0) -> Floats:
+    """[run, start cell]: mean steps beyond the shortest path over 500 tests that end `before` the last."""
+    shortest = steps_to_food(result.maze)
+    table = np.full((result.runs, len(shortest)), np.nan)
+    for run, log in enumerate(result._logs):
+        tests = log.problems[~log.problems["learning"]]
+        tests = tests[: len(tests) - before][LAST_500]
+        for cell in np.unique(tests["start"]):
+            table[run, cell] = tests["steps"][tests["start"] == cell].mean() - shortest[cell]
+    return table
+
+
+def policy_steps(agent: Agent) -> pd.DataFrame:
+    """Each distinct step that the final policy takes, from any start, when it no longer learns."""
+    problems = 20 * len(agent.maze.cells)
+    steps = agent.test(problems=problems, max_steps=50, record_steps=problems).recorded_steps()
+    return steps[["row", "column", "register", "action", "internal_action"]].drop_duplicates()
+
+
+def policy_rules(agent: Agent) -> pd.DataFrame:
+    """The rules in the final policy's action sets, with the situation in which each acts."""
+    sets = []
+    for row, column, register, action, internal in policy_steps(agent).to_numpy():
+        rules = agent.match_set((row, column), register)
+        chosen = (rules["action"] == action) & (rules.get("internal_action", "") == internal)
+        sets.append(rules[chosen].assign(situation=f"{row} {column} {register}"))
+    return pd.DataFrame(pd.concat(sets, ignore_index=True))
+
+
+def fitness_by_origin(result: Result) -> pd.DataFrame:
+    """By run: each origin's share of the fitness in the final policy's action sets."""
+    rows = [policy_rules(result.agent(run)).groupby("origin")["fitness"].sum() for run in range(result.runs)]
+    table = pd.DataFrame(rows).reindex(columns=["covering", "GA", "Specify"]).fillna(0.0)
+    return table.div(table.sum(axis=1), axis=0).reset_index(drop=True)
+
+
+def noise_by_niche(result: Result) -> pd.DataFrame:
+    """For each cell and move: its true noise, and [A]'s fitness-weighted μ and ε, averaged over runs."""
+    maze, totals = result.maze, []
+    for log in result._logs:
+        rules = log.rules
+        weights = (maze.inputs[:, None] & rules["care"] == rules["value"]) * rules["fitness"]
+        by_move = weights[:, None, :] * (np.arange(len(MOVES))[:, None] == rules["action"])
+        totals.append([(by_move * column).sum(axis=2) for column in (rules["noise"], rules["error"], 1.0)])
+    noise, error, fitness = np.swapaxes(totals, 0, 1)
+    present = np.maximum((fitness > 0).sum(axis=0), 1)
+    table = pd.DataFrame(
+        [(*cell, move) for cell in maze.cells for move in MOVES], columns=["row", "column", "action"]
+    )
+    table["true_noise"] = payoff_noise(maze, result.learner.gamma).ravel()
+    for name, weighted in (("mu", noise), ("error", error)):
+        table[name] = ((weighted / np.where(fitness > 0, fitness, 1)).sum(axis=0) / present).ravel()
+    return table
+
+
+def missing_moves(result: Result) -> Floats:
+    """By run: the share of pairs of a cell and a move for which the final population has no rule."""
+    shares = []
+    for log in result._logs:
+        cell, rule = np.nonzero(result.maze.inputs[:, None] & log.rules["care"] == log.rules["value"])
+        present = np.unique(cell * len(MOVES) + log.rules["action"][rule])
+        shares.append(1 - len(present) / (len(result.maze.cells) * len(MOVES)))
+    return np.array(shares)
+
+
+def rules_needed(agent: Agent) -> int:
+    """How many rules carry the final policy: the fittest of each of its action sets, each counted once."""
+    rules = policy_rules(agent).sort_values("fitness", ascending=False, kind="stable")
+    return len(rules.drop_duplicates("situation").drop(columns="situation").drop_duplicates())
+
+
+def after_one_step(agent: Agent, cell: Cell, action_set: pd.DataFrame) -> pd.DataFrame:
+    """These rules after the engine has let them act once from a cell next to food, and updated them."""
+    rules = rules_from_table(action_set, agent.maze.input_bits, agent.learner.memory_bits)
+    learner = agent.learner.replace(covering="empty", phi=0.0)
+    schedule = Schedule(problems=0, final_tests=1, max_steps=1)
+    return run_job(
+        Job(learner, agent.maze, schedule, 0, rules=rules, start=agent.maze.index(cell)), 1
+    ).population()
+
+
+def generality(result: Result) -> Floats:
+    """By run: the share of # in the final population's conditions."""
+    length = result.maze.input_bits + result.learner.memory_bits
+    specific = [
+        np.average(np.bitwise_count(log.rules["care"]), weights=log.rules["numerosity"])
+        for log in result._logs
+    ]
+    return np.array([1 - symbols / length for symbols in specific])
+
+
+def _last_steps(result: Result, problems: int) -> pd.DataFrame:
+    steps = result.recorded_steps()
+    return steps.query(f"problem > {steps['problem'].max() - problems}")

@@ -1,0 +1,78 @@
+"""Independent runs, in parallel, that an interrupt stops at once."""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from functools import cache
+from typing import Any
+
+from joblib import Parallel, delayed
+
+from ..engine.layout import REWARD
+from ..mazes import Maze, warn_if_food_is_far
+from ..settings import XCS, Learner, QLearning, Schedule
+from .jobs import Job, check_job
+from .progress import notice_if_slow, progress_bar
+from .simulation import RunLog, simulate
+
+COMPILING = "Compiling the learner. This takes about half a minute, and only the first time."
+
+
+def run_logs(
+    job: Job, runs: int, n_jobs: int = -1, progress: bool = True, first: int = 0
+) -> tuple[RunLog, ...]:
+    """The logs of the runs numbered from `first` to below `runs`."""
+    check_job(job, runs, n_jobs)
+    numbers = range(first, int(runs))
+    if isinstance(job.learner, XCS) and not job.frozen:
+        warn_if_food_is_far(job.maze, job.learner.gamma, job.learner.error_threshold, REWARD)
+    _compile(XCS() if isinstance(job.learner, XCS) else QLearning())
+    problems, token, logs = job.schedule.problems + job.schedule.final_tests, uuid.uuid4().hex, []
+    with progress_bar(len(numbers) * problems, "problems", progress) as bar:
+        watch = _WATCHES[token] = _Watch(bar)
+        try:
+            workers = int(n_jobs) if len(numbers) > 1 else 1
+            parallel = Parallel(n_jobs=workers, prefer="threads", return_as="generator")
+            for run, log in enumerate(parallel(delayed(_work)(job, k, token) for k in numbers), first):
+                logs.append(log)
+                watch.report(run, problems)
+        finally:
+            watch.stopped = True
+            del _WATCHES[token]
+    return tuple(logs)
+
+
+class _Watch:
+    """The link between a call of `run` and its workers in the same process."""
+
+    def __init__(self, bar: Any) -> None:
+        self.bar, self.stopped, self.lock = bar, False, threading.Lock()
+        self.done: dict[int, int] = {}
+
+    def report(self, run: int, problems: int) -> bool:
+        with self.lock:
+            if self.bar is not None and not self.stopped:
+                self.bar.update(problems - self.done.get(run, 0))
+            self.done[run] = problems
+        return not self.stopped
+
+
+# Tasks carry a token instead of the watch, so that they can be pickled and sent to another machine.
+_WATCHES: dict[str, _Watch] = {}
+
+
+def _work(job: Job, run: int, token: str) -> RunLog:
+    watch = _WATCHES.get(token)
+    return simulate(job, run, lambda problems: watch is None or watch.report(run, problems))
+
+
+@cache
+def _compile(learner: Learner) -> None:
+    """Compile on the calling thread, where an interrupt can reach it."""
+    with notice_if_slow(COMPILING):
+        simulate(Job(learner, Maze((".F",)), Schedule(problems=1), 0), 0)
+
+
+def is_compiled() -> bool:
+    return _compile.cache_info().currsize > 0
