@@ -9,18 +9,31 @@ from importlib.util import find_spec
 from tempfile import TemporaryDirectory
 
 import xcs_core as xc
-from xcs_core.presets import maze_settings
+from xcs_core.settings import learner_name
 
 from .timing import combined, time_ours
 
 MAZE4, XCSLIB, SCHEDULE = xc.load_maze("maze4"), xc.XCS.preset("xcslib"), xc.Schedule.preset("xcslib")
+# Spelled out, so that this workload stays the same whatever becomes of the presets.
+COLLAPSING = xc.XCS(
+    accuracy="exponential",
+    covering="empty",
+    phi=0.5,
+    phi_compares="best",
+    child_start="quartered",
+    child_experience=0,
+    mutation="free",
+    action_mutation="whole",
+    ga_subsumption=False,
+    inherited_noise=0.25,
+)
 FIRST_RESULT = (
     "import xcs_core as xc; xc.run(xc.XCS(), xc.load_maze('woods1'), xc.Schedule(problems=200), runs=2)"
 )
 
 
 def report(label: str, figure: object) -> None:
-    print(f"  {label:<44}{figure}", flush=True)
+    print(f"  {label:<48}{figure}", flush=True)
 
 
 def beside_the_peer() -> None:
@@ -41,14 +54,14 @@ def beside_the_peer() -> None:
 
 
 def harder_workloads() -> None:
-    """The papers' presets"""
-    xcs_mu = xc.XCS.preset("lanzi1999", **maze_settings("lanzi1999", "Maze4"), estimate_noise=True)
-    report("Maze4, slip 0.5, XCSμ", time_ours(xcs_mu, MAZE4.with_slip(0.5), xc.Schedule(), 6))
-    xcsm = xc.XCS.preset("lanzi1998", **maze_settings("lanzi1998", "Woods102"), specify=True)
-    for bits in (2, 8):
-        schedule = xc.Schedule.preset("lanzi1998", problems=15_000)
-        timing = time_ours(xcsm.replace(memory_bits=bits), xc.load_maze("woods102"), schedule, 3)
-        report(f"Woods102, XCSM{bits} with Specify", timing)
+    """The papers' experiments"""
+    for label, noise in (("collapsed XCS", False), ("XCSμ", True)):
+        learner = COLLAPSING.replace(estimate_noise=noise)
+        report(f"Maze4, slip 0.5, {label}", time_ours(learner, MAZE4.with_slip(0.5), xc.Schedule(), 4))
+    woods102, schedule = xc.load_maze("woods102"), xc.Schedule.preset("lanzi1998", problems=15_000)
+    for preset, bits in (("lanzi1998", 2), ("lanzi1998", 8), ("lanzi1998_departure", 2)):
+        learner = xc.XCS.preset(preset, specify=True, memory_bits=bits)
+        report(f"Woods102, {learner_name(learner)}", time_ours(learner, woods102, schedule, 4))
 
 
 def scaling() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from xcs_core.replication.measures import per_problem
+from xcs_core.runs.measures import per_problem
 
 import xcs_core as xc
 

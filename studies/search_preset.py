@@ -48,7 +48,9 @@ RUNGS = {
     "lanzi1998": [Rung("M3 M7 M11", 1, 50), Rung("M3 M5 M7 M11 M12 M13", 2, 200), Rung("", 3)],
     "lanzi1998_departure": [Rung("M7", 2, 50), Rung("M7 M11 M13", 4, 50), Rung("", 6)],
 }
-ONE_IN = 4  # so many readings at a rung for each that goes on to the next
+HEAT_SIZE, HEAT_SEED, HEAT_RUNS = 8, 3000, 6
+LOST = 3.0  # times the optimum
+ONE_IN, RIVALS = 6, 30  # of the latest 30 readings at a rung, the best one in six goes on to the next
 
 
 def fitted_claims(preset: str) -> list[Claim]:
@@ -83,6 +85,13 @@ def standing(judgements: Sequence[Judgement]) -> float:
     return -min(min(part.value - part.criterion.low, part.criterion.high - part.value) for part in parts)
 
 
+def loops_from_the_start(preset: str, choices: Mapping[str, Any], seed: int) -> dict[str, Any] | None:
+    """The measurements of a reading that is still lost in Woods102 after a brief run. It would be slow."""
+    brief = {"problems": 2000, "final_tests": 100, "max_steps": 30}
+    found = Scores().judge([CLAIMS["M7"]], Reading(preset, seed, 1, brief, {**FIXED[preset], **choices}))
+    return summary(found) if found[0].parts[0].value > LOST else None
+
+
 def open_study(preset: str, stage: str, **options: Any) -> optuna.Study:
     (HERE / "journals").mkdir(exist_ok=True)
     storage = JournalStorage(JournalFileBackend(str(HERE / "journals" / f"{preset}.log")))
@@ -93,27 +102,35 @@ def finished(study: optuna.Study) -> list[optuna.trial.FrozenTrial]:
     return study.get_trials(deepcopy=False, states=(TrialState.COMPLETE, TrialState.PRUNED))
 
 
+def goes_on(study: optuna.Study, rung: int, rank: float) -> bool:
+    """Optuna's own pruners compare with every earlier reading, and so pass most of a search's later ones."""
+    rivals = [each.intermediate_values[rung] for each in finished(study) if rung in each.intermediate_values]
+    return len(rivals) < 3 or rank <= np.quantile(rivals[-RIVALS:], 1 / ONE_IN)
+
+
 def screen(preset: str, readings: int) -> optuna.Study:
     """Each reading has a seed of its own."""
 
     def distance(trial: optuna.Trial) -> float:
         choices = {name: trial.suggest_categorical(name, each) for name, each in OPEN_CHOICES[preset].items()}
         scores = Scores()
+        if "1998" in preset and (brief := loops_from_the_start(preset, choices, FIRST_SEED + trial.number)):
+            trial.set_user_attr("row", {"seed": FIRST_SEED + trial.number, "runs": 1, **brief})
+            raise optuna.TrialPruned
         for number, rung in enumerate(RUNGS[preset]):
             judgements = judge(scores, preset, choices, FIRST_SEED + trial.number, rung)
             found, rank = summary(judgements), standing(judgements)
             trial.set_user_attr("row", {"seed": FIRST_SEED + trial.number, "runs": rung.runs, **found})
-            trial.report(rank, ONE_IN**number)
-            if rung is not RUNGS[preset][-1] and trial.should_prune() and trial.number >= len(STARTING_POINTS[preset]):
+            trial.report(rank, number)
+            if rung is not RUNGS[preset][-1] and not goes_on(study, number, rank):
                 raise optuna.TrialPruned
         return rank
 
-    pruner = optuna.pruners.SuccessiveHalvingPruner(min_resource=1, reduction_factor=ONE_IN)
-    study = open_study(preset, "screening", pruner=pruner)
+    study = open_study(preset, "screening")
     for choices in STARTING_POINTS[preset]:
         study.enqueue_trial(choices, skip_if_exists=True)
     while (done := len(finished(study))) < readings:
-        study.sampler = optuna.samplers.TPESampler(seed=FIRST_SEED + done, n_startup_trials=30, multivariate=True)
+        study.sampler = optuna.samplers.TPESampler(seed=FIRST_SEED + done, n_startup_trials=15, multivariate=True)
         study.optimize(distance, n_trials=min(10, readings - done))
     return study
 
@@ -163,6 +180,8 @@ def main() -> None:
     screening = screen(preset, READINGS)
     if given.screen_only:
         return
+    entrants = [consensus(leaders(screening, 2 * HEAT_SIZE)), *leaders(screening, HEAT_SIZE), *STARTING_POINTS[preset]]
+    heats = contest(preset, "heats", entrants, HEAT_SEED, HEAT_RUNS)
 
 
 if __name__ == "__main__":

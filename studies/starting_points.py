@@ -44,8 +44,18 @@ _SPECIFIC: Reading = {
     "noise_update": "after_error",
     "wildcards": 0.1,
 }
+_EXPERIENCED: Reading = {
+    "child_experience": 20,
+    "update_order": "prediction_first",
+    "deletion_experience": 5,
+    "wildcards": 0.2,
+    "low_fitness": 0.5,
+}
 _SLIP_READINGS = [
     _SLIP,
+    _SLIP | _EXPERIENCED,
+    _SLIP | _EXPERIENCED | {"low_fitness": 0.1},
+    _SLIP | _EXPERIENCED | {"low_fitness": 0.1, "wildcards": 0.1, "inherited_noise": 0.0},
     _SLIP | _SPECIFIC,
     _SLIP | _SPECIFIC | {"wildcards": 0.2, "update_order": "prediction_first", "ga_clock": "all_steps"},
 ]
@@ -100,8 +110,7 @@ STARTING_POINTS: dict[str, list[Reading]] = {
     ],
     "lanzi1998_departure": [
         _RETURNS,
-        _RETURNS | {"phi": 0.5},
+        _RETURNS | {"phi": 0.5, "initial_prediction": 750.0, "internal_wildcards": 0.6},
         _RETURNS | {"phi": 0.25, "covered_start": "population", "child_experience": 0, "untried_action_rate": 0.2},
-        _RETURNS | {"covering": "all_actions", "initial_prediction": 1000.0},
     ],
 }

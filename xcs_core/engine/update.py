@@ -20,14 +20,16 @@ def update_action_set(learner: Learner, payoff: float) -> None:
     action_set.state.mean_last_ga = last_ga / set_size
     consensus = system_prediction(learner) if settings.accuracy_relative else 0.0
 
-    least_new_error = 1e300
+    # The running totals are summed in local variables, which the compiler can keep in registers.
+    least_new_error, total_prediction, total_error = 1e300, totals.prediction, totals.error
     for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
         old_prediction, old_error = rule.prediction, rule.error
         update_rule(settings, rule, payoff, least_error, set_size, consensus)
-        totals.prediction += rule.numerosity * (rule.prediction - old_prediction)
-        totals.error += rule.numerosity * (rule.error - old_error)
+        total_prediction += rule.numerosity * (rule.prediction - old_prediction)
+        total_error += rule.numerosity * (rule.error - old_error)
         least_new_error = min(least_new_error, rule.error)
+    totals.prediction, totals.error = total_prediction, total_error
     update_fitness(learner, least_new_error)
 
 

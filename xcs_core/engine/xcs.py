@@ -78,7 +78,7 @@ def match(learner: Learner, world: World) -> None:
         rounds_left -= 1
 
 
-@inlined
+@outlined
 def _last_payoff(learner: Learner, world: World) -> float:
     if world.walk.cell == FOOD:
         return REWARD

@@ -117,7 +117,7 @@ def moves(name: str, title: str, maze: Maze, panels: Mapping[str, pd.DataFrame])
         shares = counts.sort_index().rename("share").reset_index()
         for row, column, move, share in shares[shares["share"] >= 0.02].itertuples(index=False):
             draw_arrows(axes, [(row, column)], [move], BLUE, 0.2 + 0.45 * share**0.7, 0.012 + 0.08 * share)
-        explain(axes, "a move, as large as its share", marker=policies.ARROW, color=BLUE, markersize=12)
+        explain(axes, "a move, as large as its share", glyph="→", color=BLUE, markersize=12)
         tables.append(shares.assign(panel=label))
     shared_legend(figure, all_axes)
     numbers = pd.concat(tables, ignore_index=True)

@@ -9,6 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Circle
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
 
 from ..mazes import MOVES, OFFSETS, Cell, Maze, aliased_cells, look_alikes, picture
 from ..mazes.maze import describe_slip, slippery_cells
@@ -31,7 +33,7 @@ def plot_maze(maze: Maze, ax: Axes | None = None) -> Axes:
             colour = VERMILION if (row, column) in aliased else GREY
             ax.text(column, row, letter, color=colour, ha="center", va="center")
     if groups:
-        explain(ax, "the same letter: the same input", marker=r"$\mathrm{a}$", color=GREY, markeredgewidth=0)
+        explain(ax, "the same letter: the same input", glyph="a", color=GREY, markersize=6)
     ax.set_title(maze.name)
     return with_legend(ax)
 
@@ -41,7 +43,7 @@ def grid_axes(ax: Axes | None, maze: Maze) -> Axes:
     kinds = np.array(picture.cell_kinds(maze.rows, slippery_cells(maze)))
     height, width = kinds.shape
     inches = min(0.6, 9 / max(kinds.shape))
-    ax = axes_for(ax, (max(5, inches * width + 1), inches * height + 1.6))
+    ax = axes_for(ax, (max(5, inches * width + 1), inches * height + 2))
     edges = np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5
     colours = ListedColormap(picture.COLOURS)
     ax.pcolormesh(*edges, kinds, cmap=colours, vmin=0, vmax=3, edgecolor=picture.GRID_LINES, linewidth=0.4)
@@ -98,8 +100,12 @@ def draw_arrows(
     )
 
 
-def explain(ax: Axes, label: str, **look: Any) -> None:
-    """An entry in the legend for a kind of mark."""
+def explain(ax: Axes, label: str, glyph: str = "", **look: Any) -> None:
+    """An entry in the legend for a kind of mark, shown by a marker or by a character."""
+    if glyph:
+        outline = TextPath((0, 0), glyph)
+        centred = Affine2D().translate(*-outline.get_extents().get_points().mean(axis=0))
+        look |= {"marker": outline.transformed(centred), "markeredgewidth": 0.3}
     look.setdefault("markersize", 9)
     ax.plot([], [], linestyle="", label=label, **look)
 

@@ -12,7 +12,6 @@ from ..runs.results import Agent
 from .grids import MOST_LABELLED_CELLS, draw_arrows, draw_rings, explain, grid_axes, with_legend
 from .style import BLUE, INK, plain_text
 
-ARROW = r"$\rightarrow$"
 UNUSED = "#c4c4c4"
 
 
@@ -40,7 +39,7 @@ def draw_policy(ax: Axes | None, agent: Agent, register: int, steps: pd.DataFram
         if len(rows):
             cells = list(zip(rows["row"], rows["column"], strict=True))
             draw_arrows(ax, cells, list(rows["action"]), colour, 0.42, 0.06)
-            explain(ax, label, marker=ARROW, color=colour, markersize=12)
+            explain(ax, label, glyph="→", color=colour, markersize=12)
     if (table["action"] == "null").any():
         explain(ax, "stays put", marker="o", color=BLUE, markersize=4)
     if bits and getattr(agent.learner, "register", "") == "rules" and len(table) < MOST_LABELLED_CELLS:
@@ -52,9 +51,8 @@ def draw_policy(ax: Axes | None, agent: Agent, register: int, steps: pd.DataFram
         explain(
             ax,
             "what it writes (# keeps a bit)",
-            marker=r"$\mathrm{1}$",
+            glyph="1",
             color=INK,
-            markeredgewidth=0,
             markersize=7,
         )
     return with_legend(ax)
@@ -94,7 +92,7 @@ def draw_walk(ax: Axes | None, agent: Agent, steps: pd.DataFrame) -> Axes:
         shown = labels if len(labels) < 3 else [labels[0], f"{labels[1]}…"]
         box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": BLUE, "linewidth": 0.7}
         ax.text(column, row, "\n".join(shown), ha="center", va="center", fontsize=7.5 - 0.2 * bits, bbox=box)
-    explain(ax, "move", marker=ARROW, color=BLUE, markersize=12)
+    explain(ax, "move", glyph="→", color=BLUE, markersize=12)
     explain(ax, "step:register before it" if bits else "step", marker="s", color=BLUE, fillstyle="none")
     return with_legend(ax)
 

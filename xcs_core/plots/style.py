@@ -93,7 +93,7 @@ def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
     if ax is None:
         from matplotlib import pyplot  # chooses a backend, which a figure of our own does not need
 
-        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+        ax = pyplot.subplots(figsize=size, layout="compressed")[1]
     elif not isinstance(ax, Axes):
         raise TypeError(f"ax must be one Matplotlib Axes, not {ax!r:.80}.")
     embed_truetype(ax.figure.figure)

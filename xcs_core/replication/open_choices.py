@@ -62,7 +62,7 @@ OPEN_CHOICES: dict[str, Choices] = {
         "return_horizon": (3, 4, 6, 10),
         "untried_action_rate": (0.0, 0.05, 0.1, 0.2),
         "write_on_change": (False, True),
-        "covering": ("empty", "all_moves", "all_actions"),
+        "covering": ("empty", "all_moves"),
         "phi": (0.0, 0.25, 0.5),
         "initial_prediction": (10.0, 500.0, 750.0, 1000.0),
         "beta": (0.025, 0.05, 0.1, 0.2),
