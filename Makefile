@@ -6,7 +6,7 @@ PIP := $(BIN)/pip$(if $(filter Windows_NT,$(OS)),.exe)
 READY := $(VENV)/.ready
 CELL_TIMEOUT ?= 1800
 
-.PHONY: help reproduce lab test quick lint benchmark notebooks lock
+.PHONY: help reproduce lab site test quick lint benchmark notebooks lock
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -14,8 +14,14 @@ help: ## list these targets
 reproduce: $(READY) ## run notebooks or claims into out/; for example ARGS=S12 or ARGS="03 -p runs 10"
 	$(BIN)/xcs-core reproduce $(ARGS) --out out
 
+# JupyterLab starts above notebooks/, so that it can follow their links to docs/.
 lab: $(READY) ## open the notebooks in JupyterLab
-	$(BIN)/python -m jupyterlab notebooks $(ARGS)
+	$(BIN)/python -m jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_overview.ipynb \
+		--LabApp.app_settings_dir=.jupyter $(ARGS)
+
+site: $(READY) ## build the committed notebooks and the docs into build/site; a broken link fails
+	$(BIN)/python -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir site \
+		--doctree-dir build/doctrees . build/site
 
 # The notebooks share runs through a new cache, so that no earlier result can stand in for computing.
 test: $(READY) ## run all tests, then check every notebook against its committed output

@@ -5,12 +5,13 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
+  - beautifulsoup4>=4.12
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
-  - nbconvert-core>=7.16
+  - nbconvert-core>=7.16.5
   - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
@@ -19,6 +20,8 @@ dependencies:
   - tqdm>=4.66
   # For sweeps on a cluster
   - distributed>=2024.8
+  # For other environments, and notebook 15
+  - gymnasium>=1.0
   # For the tests
   - hypothesis>=6.100
   - nbval>=0.11

@@ -64,6 +64,14 @@ def harder_workloads() -> None:
         report(f"Woods102, {learner_name(learner)}", time_ours(learner, woods102, schedule, 4))
 
 
+def the_plain_one() -> None:
+    """PlainXCS, on the first workload with a tenth of the problems"""
+    schedule = SCHEDULE.replace(problems=SCHEDULE.problems // 10)
+    plain, engine = time_ours(xc.PlainXCS(XCSLIB), MAZE4, schedule, 1), time_ours(XCSLIB, MAZE4, schedule, 50)
+    report("PlainXCS", plain)
+    report("ratio to the engine", f"{plain.microseconds / engine.microseconds:7.0f}")
+
+
 def scaling() -> None:
     """Ten times the work"""
     base = time_ours(XCSLIB, MAZE4, SCHEDULE, 10)
@@ -103,6 +111,6 @@ def _peak_bytes(schedule: xc.Schedule) -> int:
 
 if __name__ == "__main__":
     time_ours(XCSLIB, MAZE4, SCHEDULE, 1)
-    for section in (beside_the_peer, harder_workloads, scaling, cores_and_start):
+    for section in (beside_the_peer, harder_workloads, the_plain_one, scaling, cores_and_start):
         print(section.__doc__)
         section()

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from xcs_core.runs.measures import per_problem
-
 import xcs_core as xc
+from xcs_core.runs.measures import per_problem
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,9 @@ def combined(timings: Sequence[Timing]) -> Timing:
     )
 
 
-def time_ours(learner: xc.XCS, maze: xc.Maze, schedule: xc.Schedule, runs: int, seed: int = 0) -> Timing:
+def time_ours(
+    learner: xc.XCS | xc.PlainXCS, maze: xc.Maze, schedule: xc.Schedule, runs: int, seed: int = 0
+) -> Timing:
     """Through the public `run`, on one core, so that all overhead counts."""
     started = time.process_time()
     result = xc.run(learner, maze, schedule, runs, seed, n_jobs=1, progress=False)

@@ -1,4 +1,4 @@
-"""Write the scorecard, the settings' reference and the README's figure: python -m studies.scorecard
+"""Write the scorecard, the tables of settings and the README's figure: python -m studies.scorecard
 
 Verdicts come from the committed notebooks. A test fails when these pages are out of date.
 """
@@ -6,21 +6,23 @@ Verdicts come from the committed notebooks. A test fails when these pages are ou
 import base64
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from xcs_core.notebook.output import markdown_table
-from xcs_core.notebook.study import VERDICT_TYPE
-from xcs_core.presets import LEARNER_PRESETS, PER_MAZE, SCHEDULE_PRESETS
-from xcs_core.replication.open_choices import CLAIMS
+from xcs_core.notebook.verdicts import LABELS, PREFIXES, VERDICT_TYPE
+from xcs_core.presets import LEARNER_PRESETS, SCHEDULE_PRESETS
+from xcs_core.replication.claims import FAILURE, MECHANISM, SUCCESS
+from xcs_core.replication.criteria import REPLICATED
+from xcs_core.replication.open_choices import OPEN_CHOICES
+from xcs_core.replication.papers import CLAIMS
+from xcs_core.replication.readings import PRESETS
 from xcs_core.settings import XCS, QLearning, Schedule, Settings
 
 ROOT = Path(__file__).parent.parent
-VERDICTS = ("replicated", "inconclusive", "not replicated", "not testable")
-ROWS = {"1999, as stated": (1999, ""), "1999, all actions covered": (1999, "departure_"), "1998": (1998, "")}
+TOPICS = {1999: "slip and XCSμ", 1998: "memory and XCSM"}
 
 
 def outputs() -> Iterator[tuple[str, dict[str, Any]]]:
@@ -35,34 +37,59 @@ def records() -> dict[str, dict[str, Any]]:
 
 
 def summary() -> str:
+    """How many claims of each kind replicate."""
     rows, found = [], records()
-    for label, (year, prefix) in ROWS.items():
-        row = {"paper": label}
-        for verdict in VERDICTS:
-            claims = [found[name] for name in CLAIMS[year] if found[name][f"{prefix}verdict"] == verdict]
-            row[verdict] = " ".join(each["claim"] + "†" * bool(each[f"{prefix}fragile"]) for each in claims)
-        count = Counter(found[name][f"{prefix}verdict"] for name in CLAIMS[year])["replicated"]
-        rows.append(row | {"paper": f"{label}: {count} of {len(CLAIMS[year])}"})
+    for year, topic in TOPICS.items():
+        for label, prefix in zip(LABELS, PREFIXES, strict=True):
+            row = {"claims replicated": f"{year}, {topic}, {label}"}
+            for kind in (SUCCESS, FAILURE, MECHANISM):
+                claims = [each for each in CLAIMS.values() if (each.year, each.kind) == (year, kind)]
+                verdicts = [found[each.name][f"{prefix}verdict"] for each in claims]
+                row[f"of {kind}"] = f"{verdicts.count(REPLICATED)} of {len(claims)}"
+            rows.append(row)
     return markdown_table(rows)
 
 
 def claims_table(year: int) -> str:
     found = records()
-    prefixes = {
-        label.partition(", ")[2] or "verdict": prefix for label, (y, prefix) in ROWS.items() if y == year
-    }
-    lines = [
-        f"| claim | where | the paper says | {' | '.join(prefixes)} |",
-        "|---" * (3 + len(prefixes)) + "|",
-    ]
-    for name in CLAIMS[year]:
-        record = found[name]
-        cells = [f"[{name}](../notebooks/{record['notebook']})", record["where"], record["text"]]
-        for prefix in prefixes.values():
-            fragile = ", fragile" * bool(record[f"{prefix}fragile"])
-            cells.append(f"**{record[f'{prefix}verdict']}**{fragile} ({record[f'{prefix}values']})")
+    lines = [f"| claim | kind | the paper says | {' | '.join(LABELS)} |", "|---" * 5 + "|"]
+    for claim in (each for each in CLAIMS.values() if each.year == year):
+        record = found[claim.name]
+        cells = [
+            f'<a id="{claim.name.lower()}"></a>[{claim.name}](../notebooks/{record["notebook"]})',
+            claim.kind,
+            f"{claim.text}. *“{claim.quotation}”* ({claim.where})",
+            *(outcome(record, prefix) for prefix in PREFIXES),
+        ]
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
+
+
+def outcome(record: dict[str, Any], prefix: str) -> str:
+    verdict, fragile, values, distance = (
+        record[prefix + name] for name in ("verdict", "fragile", "values", "distance")
+    )
+    miss = f", misses by {distance:.2g}" if distance else ""
+    return f"**{verdict}**{', fragile' * bool(fragile)} ({values}){miss}"
+
+
+def choices_table(year: int) -> str:
+    """Each preset's reading of each open choice, and the readings that its search tried."""
+    stated, departure = PRESETS[year]
+    lines = [f"| setting | `{stated}` | `{departure}` | tried |", "|---" * 4 + "|"]
+    for name in OPEN_CHOICES[stated] | OPEN_CHOICES[departure]:
+        tried = [OPEN_CHOICES[preset].get(name, ()) for preset in PRESETS[year]]
+        chosen = [
+            _brief(getattr(XCS.preset(preset), name)) if readings else ""
+            for preset, readings in zip(PRESETS[year], tried, strict=True)
+        ]
+        everything = ", ".join(map(_brief, sorted({*tried[0], *tried[1]})))
+        lines.append(f"| `{name}` | {' | '.join(chosen)} | {everything} |")
+    return "\n".join(lines)
+
+
+def _brief(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def settings_table(kind: type[Settings]) -> str:
@@ -88,19 +115,19 @@ def presets_table(presets: dict[str, dict[str, Any]]) -> str:
 
 def generated() -> dict[Path, bytes]:
     """What each generated file should hold. In a page, only what lies between a pair of markers changes."""
-    per_maze = {
-        f"{preset}` in `{maze}": each for preset, mazes in PER_MAZE.items() for maze, each in mazes.items()
-    }
     blocks = {
         "summary": summary(),
-        **{f"claims {year}": claims_table(year) for year in CLAIMS},
+        **{f"claims {year}": claims_table(year) for year in TOPICS},
+        **{f"choices {year}": choices_table(year) for year in TOPICS},
         **{kind.__name__: settings_table(kind) for kind in (XCS, QLearning, Schedule)},
         "learner presets": presets_table(LEARNER_PRESETS),
-        "per maze": presets_table(per_maze),
         "schedule presets": presets_table(SCHEDULE_PRESETS),
     }
     files = {}
-    for path in (ROOT / "README.md", ROOT / "docs/scorecard.md", ROOT / "docs/settings.md"):
+    for path in (
+        ROOT / "README.md",
+        *(ROOT / f"docs/{page}.md" for page in ("scorecard", "settings", "choices")),
+    ):
         files[path] = re.sub(
             r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)",
             lambda match: f"{match[1]}{blocks[match[2]]}\n{match[3]}",

@@ -34,7 +34,7 @@ FIRST_SEED, READINGS = 1000, 1000
 
 @dataclass(frozen=True)
 class Rung:
-    """A stage of the screening. Without claims it has all. A low step cap tells sooner that a reading loops."""
+    """A stage of the screening. Without claims it has all. A low step cap shows a loop sooner."""
 
     claims: str
     runs: int
@@ -48,7 +48,9 @@ RUNGS = {
     "lanzi1998": [Rung("M3 M7 M11", 1, 50), Rung("M3 M5 M7 M11 M12 M13", 2, 200), Rung("", 3)],
     "lanzi1998_departure": [Rung("M7", 2, 50), Rung("M7 M11 M13", 4, 50), Rung("", 6)],
 }
-HEAT_SIZE, HEAT_SEED, HEAT_RUNS = 8, 3000, 6
+HEAT_SIZE, HEAT_SEED, HEAT_RUNS = 7, 3000, 6
+FINALISTS, FINAL_SEED, FINAL_RUNS = 3, 4000, 30
+VALUES_OF_1999 = {"beta": 0.2, "gamma": 0.71, "ga_threshold": 25}
 LOST = 3.0  # times the optimum
 ONE_IN, RIVALS = 6, 30  # of the latest 30 readings at a rung, the best one in six goes on to the next
 
@@ -58,9 +60,7 @@ def fitted_claims(preset: str) -> list[Claim]:
     return [each for each in claims_of(preset) if preset != "lanzi1998_departure" or each.kind == SUCCESS]
 
 
-def judge(
-    scores: Scores, preset: str, choices: Mapping[str, Any], seed: int, rung: Rung
-) -> list[Judgement]:
+def judge(scores: Scores, preset: str, choices: Mapping[str, Any], seed: int, rung: Rung) -> list[Judgement]:
     claims = [CLAIMS[name] for name in rung.claims.split()] or fitted_claims(preset)
     reading = Reading(preset, seed, rung.runs, {"max_steps": rung.max_steps}, {**FIXED[preset], **choices})
     # M13 is cheap and counts runs, so it gets more of them in the screening too.
@@ -105,7 +105,7 @@ def finished(study: optuna.Study) -> list[optuna.trial.FrozenTrial]:
 def goes_on(study: optuna.Study, rung: int, rank: float) -> bool:
     """Optuna's own pruners compare with every earlier reading, and so pass most of a search's later ones."""
     rivals = [each.intermediate_values[rung] for each in finished(study) if rung in each.intermediate_values]
-    return len(rivals) < 3 or rank <= np.quantile(rivals[-RIVALS:], 1 / ONE_IN)
+    return len(rivals) < 3 or rank <= float(np.quantile(rivals[-RIVALS:], 1 / ONE_IN))
 
 
 def screen(preset: str, readings: int) -> optuna.Study:
@@ -130,23 +130,30 @@ def screen(preset: str, readings: int) -> optuna.Study:
     for choices in STARTING_POINTS[preset]:
         study.enqueue_trial(choices, skip_if_exists=True)
     while (done := len(finished(study))) < readings:
-        study.sampler = optuna.samplers.TPESampler(seed=FIRST_SEED + done, n_startup_trials=15, multivariate=True)
+        study.sampler = optuna.samplers.TPESampler(
+            seed=FIRST_SEED + done, n_startup_trials=15, multivariate=True
+        )
         study.optimize(distance, n_trials=min(10, readings - done))
     return study
 
 
-def contest(preset: str, stage: str, entrants: Sequence[Mapping[str, Any]], seed: int, runs: int) -> optuna.Study:
+def contest(
+    preset: str, stage: str, entrants: Sequence[Mapping[str, Any]], seed: int, runs: int
+) -> optuna.Study:
     """All claims for every entrant, on the same seed."""
     study, scores = open_study(preset, stage), Scores()
-    shape = {name: optuna.distributions.CategoricalDistribution(each) for name, each in OPEN_CHOICES[preset].items()}
+    shape: dict[str, Any] = {
+        name: optuna.distributions.CategoricalDistribution(each)
+        for name, each in OPEN_CHOICES[preset].items()
+    }
     for choices in entrants:
         if not any(trial.params == choices for trial in finished(study)):
-            row = {"seed": seed, "runs": runs, **summary(judge(scores, preset, choices, seed, Rung("", runs)))}
-            study.add_trial(
-                optuna.create_trial(
-                    params=dict(choices), distributions=shape, value=row["distance"], user_attrs={"row": row}
-                )
+            judgements = judge(scores, preset, choices, seed, Rung("", runs))
+            row = {"seed": seed, "runs": runs, **summary(judgements)}
+            trial = optuna.create_trial(
+                params=dict(choices), distributions=shape, value=standing(judgements), user_attrs={"row": row}
             )
+            study.add_trial(trial)
     return study
 
 
@@ -180,8 +187,15 @@ def main() -> None:
     screening = screen(preset, READINGS)
     if given.screen_only:
         return
-    entrants = [consensus(leaders(screening, 2 * HEAT_SIZE)), *leaders(screening, HEAT_SIZE), *STARTING_POINTS[preset]]
+    entrants = [consensus(leaders(screening, 2 * HEAT_SIZE)), *leaders(screening, HEAT_SIZE)]
     heats = contest(preset, "heats", entrants, HEAT_SEED, HEAT_RUNS)
+    finalists = leaders(heats, FINALISTS)
+    if preset == "lanzi1998":  # its parameters leave the later paper's values only for a clear gain
+        finalists.append(finalists[0] | VALUES_OF_1999)
+    final = contest(preset, "final", finalists, FINAL_SEED, FINAL_RUNS)
+    (HERE / "results").mkdir(exist_ok=True)
+    table([final, heats, screening]).to_csv(HERE / "results" / f"{preset}.csv", index=False)
+    print(final.best_value, final.best_params)
 
 
 if __name__ == "__main__":

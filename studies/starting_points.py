@@ -1,4 +1,4 @@
-"""Where each search starts. It is spelled out so that a search does not depend on the preset that it found."""
+"""Where each search starts. It is spelled out, so that no search depends on the preset that it found."""
 
 from typing import Any
 
@@ -101,7 +101,10 @@ _RETURNS: Reading = {
 }
 
 STARTING_POINTS: dict[str, list[Reading]] = {
-    "lanzi1999": [each | {"phi_compares": "best", "phi_replaces": "any", "covering_rounds": 1} for each in _SLIP_READINGS],
+    "lanzi1999": [
+        each | {"phi_compares": "best", "phi_replaces": "any", "covering_rounds": 1}
+        for each in _SLIP_READINGS
+    ],
     "lanzi1999_departure": _SLIP_READINGS,
     "lanzi1998": [
         _ONE_STEP,
@@ -111,6 +114,7 @@ STARTING_POINTS: dict[str, list[Reading]] = {
     "lanzi1998_departure": [
         _RETURNS,
         _RETURNS | {"phi": 0.5, "initial_prediction": 750.0, "internal_wildcards": 0.6},
-        _RETURNS | {"phi": 0.25, "covered_start": "population", "child_experience": 0, "untried_action_rate": 0.2},
+        _RETURNS
+        | {"phi": 0.25, "covered_start": "population", "child_experience": 0, "untried_action_rate": 0.2},
     ],
 }

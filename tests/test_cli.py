@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -10,13 +11,16 @@ import time
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 from studies.refresh_notebooks import refresh
 from xcs_core.cli import bundle, main
 from xcs_core.cli.claims import take_verdicts, write_claims
 from xcs_core.cli.kernel import shared_cache
 
+REAL_NOTEBOOKS = bundle.FOLDER
 PRELUDE = """
 import json, os, pathlib, sys, time
 
@@ -93,6 +97,68 @@ def test_notebooks_restores_what_is_missing_and_keeps_what_was_edited(bundled, c
     assert Path("a/b/01_first.ipynb").read_text() == "edited"
     assert Path("a/b/02_second.ipynb").read_bytes() == (bundled / "02_second.ipynb").read_bytes()
     assert "kept" in capsys.readouterr().out
+
+
+def test_every_link_in_a_copy_stays_within_it(monkeypatch):
+    monkeypatch.setattr(bundle, "FOLDER", REAL_NOTEBOOKS)
+    assert main(["notebooks", "copy"]) == 0
+    files = {path.resolve() for path in Path("copy").rglob("*.*")}
+    links = [
+        (file.parent / target).resolve()
+        for file in files
+        for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", file.read_text("utf-8"))
+    ]
+    assert Path("copy/docs/choices.md").resolve() in links
+    assert set(links) <= files
+
+
+def test_a_claim_runs_alone_and_a_grid_of_slips_gathers_into_one_table():
+    for slip in ("0.2", "0.4"):
+        options = ["-p", "slip", slip, "-p", "runs", "5", "-p", "problems", "60"]
+        assert main(["reproduce", "s11", "--out", f"out/{slip}", *options]) == 0
+    parts = pd.concat(pd.read_csv(path) for path in sorted(Path("out").glob("*/claim_parts.csv")))
+    assert parts.groupby(["slip", "preset"]).size().tolist() == [2] * 4
+    assert ((parts["low"] <= parts["value"]) & (parts["value"] <= parts["high"])).all()
+    (row,) = read_claims("out/0.4")
+    assert (row["claim"], row["verdict"], row["slip"], row["runs"]) == ("S11", "not applicable", "0.4", "5")
+    assert Path("out/0.4/figures/S11.png").exists()
+
+
+def test_a_console_without_mu_does_not_stop_the_command():
+    command = [sys.executable, "-m", "xcs_core", "notebooks", "XCSμ"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.slow
+def test_pages_link_to_pages_and_a_failed_one_stops_no_other(bundled, monkeypatch, capsys, caplog):
+    from nbconvert import HTMLExporter
+
+    def export(exporter, notebook, resources, usual=HTMLExporter.from_notebook_node):
+        if resources["metadata"]["name"] == "00_broken":
+            raise KeyError("no template")
+        return usual(exporter, notebook, resources)
+
+    monkeypatch.setattr(HTMLExporter, "from_notebook_node", export)
+    write_notebook(bundled / "00_broken.ipynb", "judge('S2')")
+    mine = nbformat.read(
+        write_notebook(Path("mine.ipynb"), "judge('S3', own=own)", parameters="own = 'a=b'"), 4
+    )
+    mine.cells.append(nbformat.v4.new_markdown_cell("[next](02_second.ipynb) [how](../docs/files.md)"))
+    nbformat.write(mine, "mine.ipynb")
+
+    assert main(["reproduce", "00", "mine.ipynb", "--out", "out", "--html", "-p", "own", "c=d"]) == 1
+
+    assert "00_broken has no web page. KeyError" in capsys.readouterr().err
+    assert "unknown parameter" not in caplog.text
+    assert [(row["claim"], row["own"]) for row in read_claims("out")] == [("S2", ""), ("S3", "c=d")]
+    links = [
+        page.parent / link["href"].partition("#")[0]
+        for page in Path("out").rglob("*.html")
+        for link in BeautifulSoup(page.read_bytes(), "html.parser").select("a[href]:not([href^='#'])")
+    ]
+    assert {Path("out/reference/02_second.html"), Path("out/reference/files.html")} <= set(links)
+    assert all(each.exists() for each in links)
 
 
 def test_claims_are_in_reading_order_and_text_is_never_a_formula(tmp_path):

@@ -121,6 +121,19 @@ def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
         assert np.array_equal(indexed, scanned)
 
 
+@settings(
+    max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+@given(learners() | st.just(xc.QLearning()), mazes())
+@pytest.mark.filterwarnings("ignore::xcs_core.mazes.DistantFoodWarning")
+def test_every_real_result_passes_the_checks_of_loading(tmp_path, learner, maze):
+    fresh = xc.run(learner, maze, xc.Schedule(problems=200, max_steps=20), runs=2, record_steps=3)
+    further = fresh.agent(1).train(xc.Schedule(problems=5, max_steps=9))
+    for result in (fresh, further, fresh.agent().test(problems=4, max_steps=9, record_steps=9)):
+        result.save(tmp_path / "saved")
+        assert xc.load_result(tmp_path / "saved") == result
+
+
 @pytest.mark.parametrize(
     "learner",
     [

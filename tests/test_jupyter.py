@@ -12,6 +12,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from xcs_core.cli.bundle import copy_notebooks
+
 pytestmark = pytest.mark.slow
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -55,11 +57,11 @@ def test_a_changed_number_fails_the_check_of_a_notebook(tmp_path):
 
 @pytest.fixture
 def lab(tmp_path):
-    """The playground, open in a JupyterLab that listens on loopback only."""
+    """A JupyterLab on a copy of the notebooks, which listens on loopback only."""
     if BROWSER is None:
         pytest.skip("no Chromium on PATH, so the sliders were not tried in a browser")
     playwright = pytest.importorskip("playwright.sync_api")
-    shutil.copy(NOTEBOOKS / "13_playground.ipynb", tmp_path)
+    copy_notebooks(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port, token = free.getsockname()[1], uuid.uuid4().hex
     options = [
@@ -75,6 +77,7 @@ def lab(tmp_path):
             "--LabApp.news_url=None",
             "--LabApp.extension_manager=readonly",
         ),
+        f"--LabApp.app_settings_dir={NOTEBOOKS.parent / '.jupyter'}",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     private = {name: str(tmp_path / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
@@ -88,6 +91,7 @@ def lab(tmp_path):
             page = browser.new_page(viewport={"width": 1300, "height": 1500})
             page.set_default_timeout(PATIENCE_MS)
             page.goto(f"http://127.0.0.1:{port}/lab/tree/13_playground.ipynb?token={token}")
+            wait_until_idle(page)
             yield page
             browser.close()
     finally:
@@ -104,21 +108,83 @@ def wait_for(port):
     raise TimeoutError("JupyterLab did not start")
 
 
-def test_moving_sliders_in_jupyterlab_changes_the_results(lab):
+def wait_until_idle(lab):
     lab.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
-    lab.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+def command(lab, name, **arguments):
+    lab.evaluate("([name, given]) => { window.jupyterapp.commands.execute(name, given) }", [name, arguments])
+
+
+def wait_for_status(lab, text):
+    lab.locator(".xcs-status:visible", has_text=text).wait_for()
+
+
+def test_the_playground_answers_stops_and_survives_a_reload(lab):
+    command(lab, "notebook:run-all-cells")
     seen = [""]
-    for slider in ("slip", "memory_bits"):
-        lab.locator(f".xcs-{slider} .noUi-handle").press("ArrowRight")
+    for slider, key in (("slip", "ArrowRight"), ("population_size", "PageUp")):
+        lab.locator(f".xcs-{slider} .noUi-handle").press(key)
         lab.wait_for_function(
             "before => ![before, ''].includes(document.querySelector('.xcs-numbers').textContent.trim())",
             arg=seen[-1],
         )
         seen.append(lab.locator(".xcs-numbers").text_content().strip())
-    assert len(set(seen)) == 3
-    assert lab.locator(".xcs-status").text_content().strip() == "Done."
+    wait_for_status(lab, "Done.")
     lab.get_by_text("The code that reproduces this").click()
-    code = lab.locator(".jp-OutputArea pre", has_text="memory_bits=1").text_content()
-    assert "with_slip(0.3)" in code
+    assert "with_slip(0.3)" in lab.locator(".jp-OutputArea pre", has_text="population_size=").text_content()
+
+    for slider in ("problems", "runs", "population_size", "memory_bits"):  # many minutes of work
+        lab.locator(f".xcs-{slider} .noUi-handle").press("End")
+    wait_for_status(lab, "Running")
+    lab.locator(".xcs-stop").click()
+    wait_for_status(lab, "Stopped.")
+    for slider in ("memory_bits", "population_size", "runs"):
+        lab.locator(f".xcs-{slider} .noUi-handle").press("Home")
+    lab.locator(".xcs-problems .widget-readout").fill("500")
+    lab.keyboard.press("Enter")
+    wait_for_status(lab, "Done.")
+
+    lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
+    lab.reload()
+    wait_until_idle(lab)
+    command(lab, "notebook:select-last-run-cell")
+    lab.locator(".jp-WindowedPanel-outer").evaluate("panel => panel.scrollTo(0, 1e6)")
+    for title, content in (("Walk", "This walk"), ("Rules", "most numerous")):
+        lab.locator(".jupyter-widget-Collapse-header", has_text=title).click()
+        lab.get_by_text(content).wait_for()
+    assert not lab.get_by_text("model not found").count()
+
+
+def test_sliders_run_alone_progress_leaves_no_widget_and_links_open(lab, tmp_path):
+    command(lab, "docmanager:open", path="03_xcsmu_global.ipynb")
+    lab.wait_for_function("window.jupyterapp.shell.currentWidget.title.label.startsWith('03')")
+    wait_until_idle(lab)
+    sources = [cell.source for cell in nbformat.read(tmp_path / "03_xcsmu_global.ipynb", 4).cells]
+
+    def run_cell(words):
+        index = next(i for i, source in enumerate(sources) if words in source)
+        lab.evaluate(
+            "index => { window.jupyterapp.shell.currentWidget.content.activeCellIndex = index }", index
+        )
+        command(lab, "notebook:run-cell")
+
+    run_cell("Panel(")
+    lab.locator(".xcs-slip .noUi-handle").press("ArrowLeft")
+    wait_for_status(lab, "Done.")
+
+    run_cell("runs = 30")
+    run_cell('"S11"')
+    lab.get_by_text("problems/s").first.wait_for(state="attached")
+    wait_until_idle(lab)
+    lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
+    saved = (tmp_path / "03_xcsmu_global.ipynb").read_text("utf-8")
+    assert (saved.count("widget-view"), saved.count("problems/s")) == (1, 0)
+
+    command(lab, "docmanager:open", path="10_open_choices.ipynb")
+    lab.get_by_role("link", name="a search").click()
+    lab.locator(".jp-MarkdownViewer h1", has_text="Our choices").wait_for()
+    lab.locator(".jp-MarkdownViewer a[href*='07_xcsm_woods']").first.click()
+    lab.wait_for_function("window.jupyterapp.shell.currentWidget.title.label.startsWith('07')")

@@ -58,9 +58,10 @@ def test_an_ellipsis_is_three_empty_cells():
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
-def test_encodings(tmp_path, encoding):
+@pytest.mark.parametrize("title", ["Labyrinthe d'été", "迷路 Лето été"])
+def test_encodings(tmp_path, encoding, title):
     path = tmp_path / "own.txt"
-    path.write_bytes(f"Labyrinthe d'été\n{TEXT}".encode(encoding))
+    path.write_bytes(f"{title}\n{TEXT}".encode(encoding, "replace"))
     with pytest.warns(SkippedLinesWarning, match="été"):
         maze = load_maze(path, slip=0.25)
     assert (maze.rows, maze.name, set(maze.slips)) == (ROWS, "own", {0.25})
@@ -113,6 +114,8 @@ def test_no_single_typo_changes_the_maze_unnoticed(symbols):
         (spelt("x-$"), {"X": "obstacle", "-": "empty", "$": "food"}),
         (spelt("012"), {"0": "obstacle", "1": "empty", "2": "food"}),
         (spelt("|,*"), {"|": "T", ",": ".", "*": "F"}),
+        (spelt("109").replace("0", "S", 1), {"S": "empty"}),
+        (TEXT.replace(".", "S", 1), {"S": "empty"}),
         (spelt("fF9"), {"f": "obstacle", "F": "empty"}),
     ],
 )
@@ -147,6 +150,16 @@ def test_without_wrap_a_grid_is_walled_in():
         ("T,T,T\n.,,F", {}, "Row 1, column 1.*blank"),
         ("#DIV/0!,1,1\n1,0,9\n1,1,1", {}, "Row 0, column 0.*'#DIV/0!'"),
         ("1,1,1\n0,10,9", {}, "Row 1, column 1.*'10'"),
+        ("SFFH\nFHFG", {"legend": {"S": "empty", "H": "obstacle"}}, "'F' is ambiguous.*legend"),
+        ("SFFH\nFHFG", {"legend": {"S": "empty", "H": "obstacle", "G": "food"}}, "'F' is ambiguous"),
+        ("S,0,1\n0,0,G", {"legend": {"S": "empty", "1": "obstacle"}}, "'0' is ambiguous.*legend"),
+        (spelt("012"), {"legend": {"2": "food"}}, "'0' is ambiguous"),
+        ("maze = [[0, 1, 0],\n[0, 9, 0],\n[1, 0, 0]]", {}, "Line 1 .*Take any Python"),
+        ("np.array([[0., 1.0, 0],\n[0, 9, 0],\n[1, 0, 0]])", {}, "Line [13] .*Take any Python"),
+        (f'walls = """{TEXT}"""', {}, "Line 1 .*Take any Python"),
+        ("first row: " + TEXT, {}, "Line 1 .*among other text"),
+        (laid_out(before='rows.append("', after='")'), {}, "Line 1 .*Take any Python"),
+        (laid_out(before="list('", after="'),"), {}, "Line 1 .*Take any Python"),
         ("5\n" + TEXT, {}, "says that the maze has 5 rows, but it has 4"),
         ("TTTT\nT..T", {}, "no food"),
         ("TTTT\nTFFT", {}, "no empty cell"),

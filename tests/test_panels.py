@@ -1,5 +1,8 @@
 """The sliders, through their callbacks; and users' text on its way into pages and files."""
 
+import threading
+from html import unescape
+
 import pytest
 
 import xcs_core as xc
@@ -7,6 +10,7 @@ from xcs_core.notebook import Panel, Playground, maps
 from xcs_core.notebook.output import markdown_table
 from xcs_core.notebook.parameters import convert
 from xcs_core.notebook.playground import LEARNERS, OWN_MAZE
+from xcs_core.notebook.setups import Setup
 
 COMPARE = {"XCSμ": {"estimate_noise": True}, "Q-learning": None}
 
@@ -16,6 +20,12 @@ def panel(**controls):
         COMPARE,
         **{"preset": ["lanzi1999"], "maze": ["woods1", "maze4"], "slip": 0.0, "problems": 100} | controls,
     )
+
+
+def move(sliders, **values):
+    for name, value in values.items():
+        sliders.controls[name].value = value
+    sliders.wait()
 
 
 def results_of_its_code(some_panel):
@@ -28,9 +38,9 @@ def results_of_its_code(some_panel):
 def test_a_panel_computes_when_touched_and_prints_code_that_gives_the_same(chart):
     sliders = panel(chart=chart, slippery_cells=[(0, 0), (1, 1)], mutation=["free", "niche"], noise_beta=0.05)
     assert not sliders.results
-    sliders.controls["mutation"].value = "niche"
+    move(sliders, mutation="niche")
     picture = bytes(sliders.picture.value)
-    sliders.controls["slip"].value = 0.1 + 0.2
+    move(sliders, slip=0.1 + 0.2)
     assert picture.startswith(b"\x89PNG")
     assert picture != bytes(sliders.picture.value)
     assert sliders.results["XCSμ"].learner == xc.XCS.preset(
@@ -42,17 +52,18 @@ def test_a_panel_computes_when_touched_and_prints_code_that_gives_the_same(chart
 
 def test_an_error_appears_in_the_panel_and_goes_away():
     sliders = panel(preset=["xcslib"], memory_bits=0)
-    sliders.controls["memory_bits"].value = 6
+    move(sliders, memory_bits=6)
     assert "needs 6,561 rules" in sliders.status.value
+    assert "covering='empty'" not in unescape(sliders.status.value)
     assert (sliders.numbers.value, sliders.picture.layout.display) == ("", "none")
-    sliders.controls["memory_bits"].value = 1
+    move(sliders, memory_bits=1)
     assert (sliders.status.value, sliders.picture.layout.display) == ("Done.", None)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_playground_shows_every_learner(learner):
     playground = Playground("woods101", "xcs" if learner != "xcs" else "xcsm", problems=200)
-    playground.controls["learner"].value = convert("learner", learner)
+    move(playground, learner=convert("learner", learner))
     assert playground.status.value == "Done."
     (result,) = playground.results.values()
     assert result.learner.memory_bits == {"xcsm": 1, "aliased": 8}.get(learner, 0)
@@ -69,13 +80,83 @@ def test_the_playground_takes_a_file_or_a_typed_grid_and_keeps_text_as_text(tmp_
     assert playground.controls["maze"].value == OWN_MAZE
     assert playground.setup().maze().rows == ("TTTTT", "T..FT", "TTTTT")
     playground.grid.value = "TTTT\nT<FT\nTTTT"
+    playground.wait()
+    assert "legend" not in playground.status.value
     assert "&lt;" in playground.status.value
     assert not playground.results
     playground.grid.value = 'My <script> "maze" isn\'t big\n\nTTTT\nT.FT\nTTTT'
+    playground.wait()
     assert playground.status.value.startswith("Done. ")
     assert "<script>" not in playground.status.value + playground.code.value
     with pytest.warns(UserWarning, match="maze"):
         assert results_of_its_code(playground) == playground.results
+
+
+@pytest.fixture
+def full_runs(monkeypatch):
+    """The slips for which a whole run was begun, and an event that the first of them sets."""
+    begun, event, run = [], threading.Event(), Setup.run
+
+    def noted(setup, preview=False):
+        if not preview:
+            begun.append(setup.slip)
+            event.set()
+        return run(setup, preview)
+
+    monkeypatch.setattr(Setup, "run", noted)
+    return begun, event
+
+
+def test_a_change_cancels_the_run_and_only_the_last_values_are_computed(full_runs):
+    sliders, (begun, event) = panel(problems=3_000_000, runs=30), full_runs
+    sliders.controls["slip"].value = 0.1
+    assert event.wait(300)
+    move(sliders, slip=0.2, runs=1, problems=100)
+    assert begun[-1] == 0.2
+    assert sliders.results["XCSμ"].schedule.problems == 100
+    assert sliders.progress.value == 1
+    assert "slip 0.2, problems 100, runs 1" in " ".join(sliders._caption().split())
+
+
+def test_stop_ends_the_run_and_leaves_no_picture(full_runs):
+    sliders, (_, event) = panel(problems=3_000_000, runs=30), full_runs
+    sliders.controls["slip"].value = 0.1
+    assert event.wait(300)
+    sliders.stop()
+    sliders.wait()
+    assert (sliders.status.value, sliders.results, sliders.picture.layout.display) == ("Stopped.", {}, "none")
+
+
+def test_any_error_is_named_and_clears_the_picture(monkeypatch):
+    def out_of_memory(*_, **__):
+        raise MemoryError
+
+    sliders = panel()
+    sliders.refresh()
+    monkeypatch.setattr(Setup, "run", out_of_memory)
+    move(sliders, slip=0.1)
+    assert "MemoryError" in sliders.status.value
+    assert (sliders.numbers.value, sliders.picture.layout.display) == ("", "none")
+
+
+def test_the_playground_depends_on_its_controls_and_not_on_their_order():
+    one, other = Playground("Woods1", problems=20), Playground("maze7", "aliased", problems=20)
+    assert one.setup().learner("XCSμ").population_size == 400
+    move(one, memory_bits=2, learner="xcsm", maze="maze7")
+    move(other, learner="xcsm", memory_bits=2)
+    assert one.setup() == other.setup()
+    assert one.results["XCSM"].learner.memory_bits == 2
+
+
+def test_a_typed_maze_survives_a_bundled_one_and_a_lost_walk_says_so():
+    playground = Playground("woods14", "q_learning", problems=1)
+    playground.grid.value = corridor = "T" * 40 + "\nTF" + "." * 38
+    move(playground, maze="woods1")
+    assert playground.grid.value == str(xc.load_maze("woods1"))
+    move(playground, maze=OWN_MAZE, problems=4)
+    assert playground.grid.value == corridor
+    playground.start.value = (1, 38)
+    assert "gives up after 30 steps" in playground.step_details.value
 
 
 def test_a_mazes_name_stays_text_in_figures_tables_and_csv(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ import pytest
 
 import xcs_core as xc
 from xcs_core.runs import simulation
+from xcs_core.runs.jobs import Job
 
 MAZE = xc.load_maze("woods102", slip=0.2)
 LEARNER = xc.XCS.preset(
@@ -75,23 +76,64 @@ def test_another_processor_gives_the_same_bits(tmp_path):
 
 
 @pytest.mark.slow
-def test_an_edit_to_any_engine_file_takes_effect(tmp_path):
+def test_the_multiprocessing_backend_gives_the_same_bits():
+    with joblib.parallel_config(backend="multiprocessing", n_jobs=2):
+        in_processes = experiment(n_jobs=None)
+    assert in_processes == experiment(n_jobs=None)
+
+
+def test_the_first_slice_is_one_step():
+    """A step can take a twentieth of a second, and an interrupt has to wait for the slice."""
+    job, answers = Job(LEARNER, MAZE, SCHEDULE, 0, record_steps=320), iter([True, False])
+    assert len(simulation.simulate(job, 0, lambda _: next(answers)).steps) == 1
+
+
+@pytest.fixture
+def in_a_copy(tmp_path):
+    """Runs Q-learning in a copy of the package. Gives its total steps, and whether it came from the cache."""
     shutil.copytree(
         Path(xc.__file__).parent, tmp_path / "xcs_core", ignore=shutil.ignore_patterns("__pycache__")
     )
     script = (
         "import xcs_core as xc; from xcs_core.engine import entry;"
         "result = xc.run(xc.QLearning(), xc.load_maze('woods1'), xc.Schedule(problems=20), runs=1);"
-        "print(result.to_frame().steps.min() > 0, len(entry.run_q_learning.stats.cache_hits))"
+        "print(result.test_steps()[0].sum(), len(entry.run_q_learning.compiled.stats.cache_hits))"
     )
 
-    def outcome():
-        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split()
+    def outcome(first="", **environment):
+        command = [sys.executable, "-c", f"{first}\n{script}"]
+        printed = subprocess.check_output(command, cwd=tmp_path, text=True, env=os.environ | environment)
+        return tuple(map(int, printed.split()))
 
-    assert outcome() == ["True", "0"]
-    assert outcome() == ["True", "1"]
+    return outcome
+
+
+@pytest.mark.slow
+def test_the_compile_cache_never_serves_other_code(in_a_copy, tmp_path):
+    patch = (
+        "from xcs_core.engine import qlearning, compiling; usual = qlearning.make_move\n"
+        "qlearning.make_move = compiling.inlined(lambda world, stream, move: usual(world, stream, 0))"
+    )
+    patched, _ = in_a_copy(patch)
+    steps, hits = in_a_copy()
+    assert (hits, in_a_copy()) == (0, (steps, 1))
+    assert steps != patched
+    assert in_a_copy("from xcs_core.engine import qlearning; qlearning.REWARD = 0.0")[0] != steps
+
+    for file in tmp_path.glob("xcs_core/engine/__pycache__/*.nb?"):
+        file.write_bytes(b"")
+    assert in_a_copy() == (steps, 0)
     callee = tmp_path / "xcs_core" / "engine" / "world.py"
     callee.write_text(
         callee.read_text("utf-8").replace("= walk.steps, walk.cell", "= -walk.steps, walk.cell"), "utf-8"
     )
-    assert outcome() == ["False", "0"]
+    assert in_a_copy() == (-steps, 0)
+
+
+@pytest.mark.slow
+def test_it_runs_where_no_cache_can_be_written(in_a_copy, tmp_path):
+    blocked = tmp_path / "xcs_core" / "engine" / "__pycache__"
+    blocked.write_text("A file where the folder would go stops root too.")
+    steps, hits = in_a_copy(**dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked)))
+    usual = xc.run(xc.QLearning(), xc.load_maze("woods1"), xc.Schedule(problems=20), runs=1)
+    assert (steps, hits) == (usual.test_steps()[0].sum(), 0)

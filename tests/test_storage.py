@@ -1,5 +1,6 @@
 """Saved results, and sweeps that keep their work."""
 
+import io
 import json
 import zipfile
 from pathlib import Path
@@ -50,6 +51,63 @@ def test_a_version_1_file_still_opens_whole():
     frame, steps = result.to_frame(), result.recorded_steps()
     assert (len(frame), frame.steps.sum(), len(steps)) == (130, 3274, 152)
     assert result.population(1).numerosity.sum() == 60
+
+
+@pytest.mark.parametrize(
+    "path", [VERSION_1, *sorted(VERSION_1.parent.glob("saved_by_1_0/*"))], ids=lambda p: p.stem
+)
+def test_the_settings_that_1_0_saved_run_again_to_the_same_bits(path):
+    saved = xc.load_result(path)
+    recorded = xc.measures.recorded_problems(saved)
+    again = xc.run(saved.learner, saved.maze, saved.schedule, saved.runs, saved.seed, record_steps=recorded)
+    assert (saved.version, again._logs) == ("1.0.0", saved._logs)
+
+
+@pytest.mark.parametrize(
+    ("member", "value", "words"),
+    [
+        ("rules/set_size", -1, "rules/set_size holds -1"),
+        ("rules/set_size", 0, "rules/set_size holds 0"),
+        ("rules/fitness", np.nan, "rules/fitness holds nan"),
+        ("rules/prediction", np.inf, "rules/prediction holds inf"),
+        ("rules/action", 27, "rules/action holds 27"),
+        ("rules/numerosity", 61, "sum of numerosities"),
+        ("rules/value", -1, "a value where it has a #"),
+        ("problems/start", 10, "problems/start holds 10"),
+        ("problems/steps", 31, "problems/steps holds 31"),
+        ("steps/problem", 0, "recorded steps"),
+        ("steps/register", 2, "steps/register holds 2"),
+    ],
+)
+def test_a_sound_zip_with_an_impossible_number_is_refused(member, value, words, tmp_path):
+    with zipfile.ZipFile(VERSION_1) as source, zipfile.ZipFile(tmp_path / "edited", "w") as target:
+        for name in source.namelist():
+            with target.open(name, "w") as file:
+                if name == f"{member}.npy":
+                    column = np.load(io.BytesIO(source.read(name)))
+                    column[0] = value
+                    np.save(file, column)
+                else:
+                    file.write(source.read(name))
+    with pytest.raises(ValueError, match=f"in run 0, .*{words}"):
+        xc.load_result(tmp_path / "edited")
+
+
+def test_a_header_that_does_not_fit_its_tables_or_its_version_is_refused(tmp_path):
+    with zipfile.ZipFile(VERSION_1) as archive:
+        header = json.loads(archive.read("header.json"))
+    rows, learner = header["rows_per_run"], header["learner"]
+    shifted = [{"rows_per_run": rows | {name: [a + 1, b - 1]}} for name, (a, b) in rows.items()]
+    for changes, words in (
+        *((each, "in run 0") for each in shifted),
+        ({"rows_per_run": rows | {"rules": [sum(rows["rules"])]}}, "number of runs"),
+        ({"learner": {k: v for k, v in learner.items() if k != "population_size"}}, "lacks population_size"),
+        ({"format_version": 2}, "snapshots"),
+        ({"seed": -1}, "seed"),
+        ({"kind": "old"}, "kind"),
+    ):
+        with pytest.raises(ValueError, match=words):
+            xc.load_result(rewritten(tmp_path / "edited", **changes))
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
@@ -107,6 +165,24 @@ def test_a_sweep_is_one_row_per_combination_and_run():
     assert mazes.groupby("maze").optimum.count().to_dict() == {"Woods1": 2, "Maze7": 0}
 
 
+def test_a_sweep_takes_whole_numbers_from_linspace():
+    assert sweep({"population_size": np.linspace(50, 100, 2)}).final_steps.equals(
+        sweep({"population_size": [50, 100]}).final_steps
+    )
+
+
+def test_folders_may_start_with_a_tilde_and_are_tried_before_the_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    sweep(folder="~/kept")
+    xc.load_result(VERSION_1).save("~/kept/mine.xcs")
+    assert xc.load_result("~/kept/mine.xcs") == xc.load_result(VERSION_1)
+    assert len(list((tmp_path / "kept").iterdir())) == 4 + 1
+    monkeypatch.setattr(keeping, "run_job", None)
+    with pytest.raises(OSError, match=r"mine\.xcs"):
+        sweep(folder="~/kept/mine.xcs/below")
+
+
 def test_a_sweep_keeps_a_strip_a_strip_and_mazes_apart():
     dry = xc.load_maze("maze4")
     table = sweep({"maze": [dry, dry.with_slip(0.1, cells=[(3, 2), (3, 4), (3, 5)])], "slip": [0.5]})
@@ -133,7 +209,7 @@ def test_a_killed_sweep_resumes_and_kept_work_is_never_stale(tmp_path, monkeypat
     assert sweep(folder=tmp_path).equals(unbroken)
     assert len(computed) == 3 + 2
     sweep(folder=tmp_path, seed=1)
-    monkeypatch.setattr(keeping, "SOURCE_HASH", "edited")
+    monkeypatch.setattr(keeping.entry.run_xcs, "_identity", "edited")
     sweep(folder=tmp_path)
     assert len(computed) == 5 + 4 + 4
 

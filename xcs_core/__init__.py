@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from . import notebook
     from .mazes import Maze, OptimumUnavailable, action_values, load_maze, lower_bound, optimal_steps
     from .notebook import show
+    from .plain.xcs import PlainXCS
     from .plots.curves import plot
     from .plots.grids import plot_maze
     from .plots.policies import plot_policy, plot_walk
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from .runs import measures
     from .runs.comparing import compare
     from .runs.results import Agent, Result, load_result
+    from .runs.rule_files import load_rules
     from .runs.running import run
     from .runs.sweeps import sweep
     from .settings import XCS, QLearning, Schedule
@@ -25,6 +27,7 @@ __all__ = [
     "Agent",
     "Maze",
     "OptimumUnavailable",
+    "PlainXCS",
     "QLearning",
     "Result",
     "Schedule",
@@ -34,6 +37,7 @@ __all__ = [
     "compare",
     "load_maze",
     "load_result",
+    "load_rules",
     "lower_bound",
     "measures",
     "notebook",
@@ -51,12 +55,14 @@ __all__ = [
 _MODULES = {"measures": "runs.measures", "notebook": "notebook", "show": "notebook.show"}
 _HOMES = {
     "mazes": ("Maze", "OptimumUnavailable", "action_values", "load_maze", "lower_bound", "optimal_steps"),
+    "plain.xcs": ("PlainXCS",),
     "plots.curves": ("plot",),
     "plots.grids": ("plot_maze",),
     "plots.policies": ("plot_policy", "plot_walk"),
     "replication.papers": ("claim",),
     "runs.comparing": ("compare",),
     "runs.results": ("Agent", "Result", "load_result"),
+    "runs.rule_files": ("load_rules",),
     "runs.running": ("run",),
     "runs.sweeps": ("sweep",),
     "settings": ("XCS", "QLearning", "Schedule"),

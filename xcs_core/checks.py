@@ -1,6 +1,7 @@
 """Checks on what users pass in, each with an error that names the cause."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from numbers import Integral, Real
 
@@ -13,15 +14,26 @@ def suggestion(name: object, known: Iterable[str]) -> str:
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+    """4.0 counts too, since NumPy and pandas make floats of whole numbers."""
+    whole = int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(whole, bool) or not isinstance(whole, Integral) or not low <= int(whole) <= high:
         raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
-    return int(value)
+    return int(whole)
 
 
 def number(name: str, value: object, low: float, high: float) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or value < low or not value <= high:
         raise ValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
     return float(value)
+
+
+def as_number(value: object) -> object:
+    """The number that a text spells, or else the value unchanged."""
+    if isinstance(value, str):
+        for kind in (int, float):
+            with suppress(ValueError):
+                return kind(value)
+    return value
 
 
 def one_of(name: str, value: object, known: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from inspect import isfunction
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -184,6 +185,13 @@ class XCS(Settings):
     internal_action_wildcards: float = setting(
         1 / 3, "P# for the internal action, where # keeps a bit.", 0, 1
     )
+
+    def __init_subclass__(cls) -> None:
+        if methods := [name for name, each in vars(cls).items() if isfunction(each) and name[0] != "_"]:
+            raise TypeError(
+                f"XCS holds only settings, so the engine would never call {cls.__name__}.{methods[0]}. "
+                "To change the algorithm, subclass xcs_core.PlainXCS."
+            )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -23,5 +23,6 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: make lint
+      - run: make site
       - run: make test
       - run: bash .ci/check-install wheel

@@ -1,14 +1,14 @@
 """The notebooks that come with the package: finding them, and copying them out."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from xcs_core.checks import suggestion
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the notebooks inside the package. In a checkout they lie beside it.
+# A wheel carries the notebooks and the docs inside the package. In a checkout they lie beside it.
 FOLDER = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+DOCS = FOLDER.parent / "docs"
 
 
 def find_notebooks(requests: Sequence[str] = ()) -> list[Path]:
@@ -19,13 +19,18 @@ def find_notebooks(requests: Sequence[str] = ()) -> list[Path]:
 
 
 def copy_notebooks(folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for source in find_notebooks():
-        copy = folder / source.name
+    """The docs go into a folder below the notebooks, since JupyterLab follows no link above its own."""
+    (folder / "docs").mkdir(parents=True, exist_ok=True)
+    copies = {
+        folder / each.name: each.read_bytes().replace(b"](../docs/", b"](docs/") for each in find_notebooks()
+    }
+    for page in sorted(DOCS.glob("*.md")):
+        copies[folder / "docs" / page.name] = page.read_bytes().replace(b"](../notebooks/", b"](../")
+    for copy, content in copies.items():
         if not copy.exists():
-            shutil.copyfile(source, copy)  # not the permissions: the package may be read-only
+            copy.write_bytes(content)
             print(f"copied     {copy}")
-        elif copy.read_bytes() == source.read_bytes():
+        elif copy.read_bytes() == content:
             print(f"unchanged  {copy}")
         else:
             print(f"kept       {copy} (it differs from the bundled one; move it away for a fresh copy)")

@@ -1,5 +1,6 @@
 """Running one notebook through papermill, in the interpreter that is running this code."""
 
+import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -33,6 +34,8 @@ def execute(
     import papermill
     from nbclient.exceptions import CellTimeoutError
 
+    # The names have been checked. papermill calls one unknown if its default has a second "=".
+    logging.getLogger("papermill").addFilter(_is_not_about_a_parameter)
     try:
         papermill.execute_notebook(
             _literal(source),
@@ -52,6 +55,10 @@ def execute(
         raise NotebookError(f"A cell took more than {timeout} s. --timeout allows more.") from error
     except Exception as error:  # a dead kernel, a malformed notebook: the next notebook may still run
         raise NotebookError(f"{type(error).__name__}: {error}") from error
+
+
+def _is_not_about_a_parameter(record: logging.LogRecord) -> bool:
+    return not record.getMessage().startswith(("Passed unknown parameter", "Unable to parse line"))
 
 
 def _literal(path: Path) -> str:

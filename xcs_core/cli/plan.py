@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xcs_core.checks import suggestion
+from xcs_core.checks import as_number, suggestion
 from xcs_core.cli.bundle import find_notebooks
-from xcs_core.notebook.parameters import READERS, as_number, assigned_names, convert
+from xcs_core.notebook.parameters import READERS, assigned_names, convert
 
 _PAPERMILL_CONSTANTS = {"True": True, "False": False, "None": None}
 

@@ -16,48 +16,54 @@ def reproduce(jobs: list[NotebookTask | ClaimTask], out: Path, *, html: bool, ti
     verdicts: list[Verdict] = []
     write_claims(verdicts, out)
 
-    failed = []
+    failed, executed = [], []
     with shared_cache() as cache:
         environment = {**cache, "XCS_CORE_OUTPUT": str(out)}
-        for position, job in enumerate(jobs, start=1):
-            print(f"[{position}/{len(jobs)}] {job.name}", flush=True)
-            try:
-                if isinstance(job, ClaimTask):
-                    from xcs_core.cli.judging import run_claim  # slow to import
+        try:
+            for position, job in enumerate(jobs, start=1):
+                print(f"[{position}/{len(jobs)}] {job.name}", flush=True)
+                try:
+                    if isinstance(job, ClaimTask):
+                        from xcs_core.cli.judging import run_claim  # slow to import
 
-                    verdicts.append(run_claim(job, out, Path(cache["XCS_CORE_CACHE"])))
-                else:
-                    verdicts += _run(job, out, environment, html=html, timeout=timeout)
-            except NotebookError as error:
-                failed.append(job.name)
-                print(f"    {job.name} failed. {error}", file=sys.stderr)
-            write_claims(verdicts, out)  # each time, so that Ctrl-C loses nothing finished
+                        verdicts.append(run_claim(job, out, Path(cache["XCS_CORE_CACHE"])))
+                    else:
+                        if html:  # an earlier page must not pass for that of a notebook that fails
+                            job.target.with_suffix(".html").unlink(missing_ok=True)
+                        verdicts += _run(job, out, environment, timeout)
+                        executed.append(job.target)
+                except NotebookError as error:
+                    failed.append(job.name)
+                    print(f"    {job.name} failed. {error}", file=sys.stderr)
+                write_claims(verdicts, out)  # each time, so that Ctrl-C loses nothing finished
+        finally:
+            without_page = _write_pages(executed, out) if html and executed else []
 
     print(f"{len(jobs) - len(failed)} of {len(jobs)} ran to the end. See {out}", flush=True)
     if failed:
         print(f"Failed: {', '.join(failed)}", file=sys.stderr)
-    return not failed
+    return not (failed or without_page)
 
 
-def _run(
-    job: NotebookTask, out: Path, environment: dict[str, str], *, html: bool, timeout: int
-) -> list[Verdict]:
+def _run(job: NotebookTask, out: Path, environment: dict[str, str], timeout: int) -> list[Verdict]:
     start = time.monotonic()
-    page = job.target.with_suffix(".html")
-    if html:
-        page.unlink(missing_ok=True)  # an earlier page must not pass for that of a notebook that fails
     try:
         execute(job.source, job.target, job.parameters, environment, timeout)
     finally:
         verdicts = take_verdicts(out)
-    if html:
-        _write_page(job.target, page)
     print(f"    done in {time.monotonic() - start:.0f} s", flush=True)
     return verdicts
 
 
-def _write_page(notebook: Path, page: Path) -> None:
-    from nbconvert import HTMLExporter  # slow to import, and seldom needed
+def _write_pages(notebooks: list[Path], out: Path) -> list[Path]:
+    """Returns the notebooks that got no page."""
+    from xcs_core.cli.pages import Pages  # slow to import, and seldom needed
 
-    text, _ = HTMLExporter().from_filename(str(notebook))
-    page.write_text(text, encoding="utf-8")
+    pages, failed = Pages(notebooks, out), []
+    for notebook in notebooks:
+        try:
+            pages.write(notebook)
+        except Exception as error:  # nbconvert's templates can raise anything
+            failed.append(notebook)
+            print(f"{notebook.stem} has no web page. {type(error).__name__}: {error}", file=sys.stderr)
+    return failed

@@ -1,8 +1,6 @@
-"""How the engine is compiled, and why its disk cache is never stale."""
+"""How the engine's functions are compiled."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,10 +11,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # The engine never allocates, so Numba's costly reference counting (_nrt) can go. There is no
 # fastmath: it would let the same seed give different bits on different processors.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-SOURCE_HASH = hashlib.sha256(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-).hexdigest()
 
 
 def inlined(function: Function) -> Function:
@@ -37,14 +31,3 @@ def merged(function: Function) -> Function:
 def native(function: Function) -> Function:
     """Compiled even when called from Python, whose integers do not wrap at 64 bits."""
     return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))
-
-
-def entry_point(function: Callable[..., Any]) -> Any:
-    """A compiled door into the engine, cached on disk, that lets other threads run.
-
-    Numba's cache misses edits to other files. It names its files after the function, so the name
-    gets a hash of every engine file.
-    """
-    checked = "_checked" if numba.config.BOUNDSCHECK else ""  # type: ignore[attr-defined]
-    function.__qualname__ = f"{function.__name__}_{SOURCE_HASH[:16]}{checked}"
-    return numba.njit(cache=True, nogil=True, **OPTIONS)(function)

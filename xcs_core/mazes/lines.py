@@ -1,8 +1,9 @@
 """Split a maze's text into lines of cells, however they are separated, quoted or padded."""
 
+import json
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
 from xcs_core import limits
@@ -24,6 +25,23 @@ class Line:
     number: int
     text: str
     cells: tuple[str, ...]
+
+
+def as_text(data: bytes) -> str:
+    from bs4 import UnicodeDammit  # slow to import, and only files need it
+
+    # Without a byte-order mark, the width of a character shows best in the middle, away from any title.
+    encodings = [json.detect_encoding(data[len(data) // 4 * 2 :]), "cp1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+
+
+def holds_row(line: Line, symbols: Iterable[str], width: int) -> bool:
+    """Whether so many of the symbols follow each other somewhere in the line, and not as part of a word."""
+    known = set(symbols)
+    cell = f"[{re.escape(''.join(sorted(known)))}]"
+    gap = f"[{re.escape(''.join(sorted(set(BLANK + SEPARATORS + QUOTES) - known)))}]*"
+    runs = re.findall(rf"(?<!\w){cell}(?:{gap}{cell})*+(?!\w)", DECIMAL.sub(r"\1", line.text))
+    return any(run.strip() and len(re.findall(cell, run)) >= width for run in runs)
 
 
 def split_lines(text: str, legend: Container[str]) -> list[Line]:

@@ -1,20 +1,15 @@
 """Load a maze by its bundled name, or from a file."""
 
-import codecs
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from xcs_core import limits
 from xcs_core.checks import number, suggestion
 from xcs_core.mazes.bundled import BUNDLED, GRIDS
+from xcs_core.mazes.lines import as_text
 from xcs_core.mazes.maze import Maze
-
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-BYTE_ORDER_MARKS = {
-    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
-    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
-}
 
 
 def load_maze(
@@ -61,22 +56,7 @@ def _read_text(path: Path) -> str:
         raise ValueError(f"The file cannot be read: {error.strerror}.") from None
     if len(data) > limits.MAZE_FILE_BYTES:
         raise ValueError(f"The file is past the limit of {limits.MAZE_FILE_BYTES:,} bytes.")
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise ValueError("This is not a text file, or it is cut short. Save the maze as plain text or CSV.")
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for encoding, marks in BYTE_ORDER_MARKS.items():
-        if data.startswith(marks):
-            return (encoding,)
-    # Without a mark, UTF-16 shows by the zero in every other byte.
-    for encoding, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
-        if 4 * high_bytes.count(0) > 3 * len(high_bytes):
-            return (encoding,)
-    return "utf-8", "cp1252", "latin-1"
+    text = as_text(data)
+    if b"\0" in data and re.search("[\0-\b]", text):
+        raise ValueError("This is not a text file, or it is cut short. Save the maze as plain text or CSV.")
+    return text

@@ -2,6 +2,10 @@
 
 import inspect
 import warnings
+from contextvars import ContextVar
+
+# A list here takes the messages instead. Unlike warnings.catch_warnings, it leaves other threads alone.
+collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class SkippedLinesWarning(UserWarning):
@@ -13,6 +17,9 @@ class DistantFoodWarning(UserWarning):
 
 
 def warn_user(message: str, category: type[Warning]) -> None:
+    if (messages := collected.get()) is not None:
+        messages.append(message)
+        return
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "xcs_core":
         level, frame = level + 1, frame.f_back

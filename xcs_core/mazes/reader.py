@@ -1,17 +1,18 @@
 """Find the grid in a maze's text, and spell it in the symbols that a Maze uses."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from xcs_core import limits
 from xcs_core.mazes import grid, symbols
 from xcs_core.mazes.grid import EMPTY, OBSTACLES, CellError, Rows
-from xcs_core.mazes.lines import BLANK, SEPARATORS, Line, split_lines, without_margin
+from xcs_core.mazes.lines import BLANK, SEPARATORS, Line, holds_row, split_lines, without_margin
 from xcs_core.mazes.notices import SkippedLinesWarning, warn_user
 from xcs_core.mazes.symbols import Dialect
 
 COMMENT = "//"
 SKIPPED_LINES_QUOTED = 5
+CODE = frozenset("=()[]{}")
 
 
 def read_rows(text: str, *, wrap: bool, legend: Mapping[str, str] | None, name: str) -> Rows:
@@ -33,6 +34,12 @@ def read_rows(text: str, *, wrap: bool, legend: Mapping[str, str] | None, name: 
     row_count = _row_count_line(candidates, body)
 
     rows = _spell(body, dialect, given)
+    used = {line.number for line in body}
+    _refuse_hidden_rows(
+        [line for line in candidates if line.number not in used and line is not row_count],
+        dialect,
+        max(2, len(rows[0])),
+    )
     ring = int(not wrap and not _is_walled(rows))
     rows = _walled_in(rows) if ring else rows
     try:
@@ -102,10 +109,22 @@ def _spell(body: list[Line], dialect: Dialect, legend: Dialect) -> Rows:
         _check_symbols(body, dialect, legend)
         grid.check_shape(cells)
     except CellError as error:
+        code = [line for line in body if CODE.intersection(_marks(line)).difference(legend)]
+        _refuse_hidden_rows(code, {symbol for each in symbols.dialects(legend) for symbol in each}, 3)
         at_an_end = error.cell[0] in (0, len(body) - 1)
         hint = f" If the line is a title or a note, start it with {COMMENT}." if at_an_end else ""
         raise ValueError(error.message(body[error.cell[0]].number) + hint) from None
     return symbols.with_fewest_sensor_bits(tuple("".join(dialect[s] for s in row) for row in cells))
+
+
+def _refuse_hidden_rows(lines: list[Line], known: Collection[str], width: int) -> None:
+    for line in lines:
+        if holds_row(line, known, width):
+            raise ValueError(
+                f"Line {line.number} ({line.text.strip()[:40]!r}) holds a row of cells among other text. "
+                "Take any Python or other words away from the rows, so that each stands alone. "
+                f"If the line is only a title or a note, start it with {COMMENT}."
+            )
 
 
 def _check_symbols(body: list[Line], dialect: Dialect, legend: Dialect) -> None:
@@ -113,6 +132,9 @@ def _check_symbols(body: list[Line], dialect: Dialect, legend: Dialect) -> None:
         for c, symbol in enumerate(line.cells):
             if symbol not in dialect:
                 raise CellError((r, c), symbols.unknown_symbol(symbol, legend))
+    if unsettled := symbols.unsettled({symbol for line in body for symbol in line.cells}, dialect, legend):
+        r, c = next((r, c) for r, line in enumerate(body) for c, s in enumerate(line.cells) if s in unsettled)
+        raise CellError((r, c), symbols.unknown_symbol(body[r].cells[c], legend))
     if any(dialect[symbol] == EMPTY for line in body for symbol in line.cells):
         return
     # With no empty cell in sight, the spaces that were taken for separators are the likely ones.

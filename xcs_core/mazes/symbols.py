@@ -56,6 +56,20 @@ def best_dialect(lines: Iterable[Sequence[str]], legend: Dialect) -> Dialect:
     return max(dialects(legend), key=score)
 
 
+def unsettled(used: set[str], dialect: Dialect, legend: Dialect) -> set[str]:
+    """The symbols of a grid that a partial legend leaves to a guess.
+
+    The rest must be a whole dialect by themselves. Otherwise only T, # and . can be trusted, and a
+    symbol for food if there is no other.
+    """
+    own = {symbol for symbol in used if symbol in _in_both_cases(legend) | legend}
+    meanings = {dialect[symbol] for symbol in used - own}
+    if not own or (EMPTY in meanings and meanings & OBSTACLES and meanings & FOODS):
+        return set()
+    foods = {symbol for symbol in used if dialect[symbol] in FOODS}
+    return used - own - set("Tt#.") - (foods if len(foods) == 1 else set())
+
+
 def unknown_symbol(symbol: str, legend: Dialect) -> str:
     """Why a symbol cannot be read, and what to do about it."""
     if symbol == " ":

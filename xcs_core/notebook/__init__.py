@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, Any
 from .parameters import check_parameters
 
 if TYPE_CHECKING:
+    from .insides import Snapshots
     from .output import show_table
     from .panels import Panel
     from .playground import Playground
     from .studies import wide_study
     from .study import Study
 
-__all__ = ["Panel", "Playground", "Study", "check_parameters", "show_table", "wide_study"]
+__all__ = ["Panel", "Playground", "Snapshots", "Study", "check_parameters", "show_table", "wide_study"]
 
 # These load on first use, since the command line needs only the parameters.
 _HOMES = {
     "Panel": "panels",
     "Playground": "playground",
+    "Snapshots": "insides",
     "Study": "study",
     "show_table": "output",
     "wide_study": "studies",

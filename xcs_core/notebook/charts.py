@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -30,7 +31,7 @@ from ..runs.comparing import check_results, compare
 from ..runs.measures import window_mean
 from ..runs.results import Result
 from ..settings import XCS
-from .output import percent, show_figure, show_table
+from .output import listing, percent, show_figure, show_table
 
 Panels = Results | Mapping[str, Results]
 Singles = Callable[[Result], Mapping[str, int]]
@@ -38,8 +39,11 @@ Singles = Callable[[Result], Mapping[str, int]]
 
 def curves(name: str, title: str, panels: Panels, singles: Singles | None = None) -> None:
     """Learning curves. `singles` picks two runs of a result, by label, to draw on their own."""
-    show_figure(name, *draw_curves(title, panels, singles))
-    show_table(scores(panels))
+    figure, numbers = draw_curves(title, panels, singles)
+    table = pd.DataFrame(scores(panels))
+    ends = listing(table, [each for each in ("", "learner") if each in table], "steps, last 500 tests")
+    show_figure(name, figure, numbers, f"Curves of the steps to food, test by test. They end at {ends}.")
+    show_table(table)
 
 
 def scores(panels: Panels) -> list[dict[str, Any]]:
@@ -83,8 +87,9 @@ def draw_curves(title: str, panels: Panels, singles: Singles | None = None) -> t
 def errors(name: str, title: str, panels: Panels) -> None:
     """The population's mean prediction error, problem by problem."""
     figure, numbers = draw_errors(title, panels)
-    show_figure(name, figure, numbers)
     final = numbers.groupby(["panel", "series"], sort=False).last().reset_index()
+    ends = listing(final, ["panel", "series"], "mean")
+    show_figure(name, figure, numbers, f"Curves of the error, problem by problem. They end at {ends}.")
     show_table(
         final[["panel", "series", "mean", "low", "high"]].rename(columns={"mean": "final error", "panel": ""})
     )
@@ -131,7 +136,9 @@ def dots(name: str, title: str, table: pd.DataFrame) -> None:
         kinds = shown["yardstick"].unique() if "yardstick" in shown else ["exact optimum"]
         axes.set(title=panel, xlabel=f"final steps ÷ {' or '.join(kinds)}")
     shared_legend(figure, all_axes)
-    show_figure(name, figure, table.drop(columns="colour"))
+    listed = listing(table, ["panel", "row", "series"], "value")
+    description = f"A dot for each run's final steps over the optimum. The means are {listed}."
+    show_figure(name, figure, table.drop(columns="colour"), textwrap.shorten(description, 900))
     heading = table["panel"] + (": " + table["series"] if len(series) > 1 else "")
     means = table.assign(heading=heading.replace("", "mean")).pivot_table(
         "value", "row", "heading", sort=False
@@ -141,7 +148,7 @@ def dots(name: str, title: str, table: pd.DataFrame) -> None:
 
 @styled
 def against_slip(name: str, title: str, table: pd.DataFrame) -> None:
-    """Final steps as the floor gets more slippery: a row of panels per maze, and a column per preset."""
+    """Final steps as the slip grows: a row of panels per maze, and a column per preset."""
     mazes, presets = list(table["maze"].unique()), list(table["variant"].unique())
     figure, all_axes = new_figure(title, len(presets), (10, 6.4), len(mazes), sharex=True, sharey="row")
     tables = []
@@ -155,7 +162,9 @@ def against_slip(name: str, title: str, table: pd.DataFrame) -> None:
         axes.label_outer()
     shared_legend(figure, all_axes)
     numbers = pd.concat(tables)[["maze", "preset", "learner", "slip", "mean", "low", "high"]]
-    show_figure(name, figure, numbers)
+    most = numbers["slip"].max()
+    ends = listing(numbers[numbers["slip"] == most], ["maze", "preset", "learner"], "mean")
+    show_figure(name, figure, numbers, f"Final steps against slip. At slip {most:g} they are {ends}.")
     wide = numbers.pivot_table("mean", ["maze", "preset", "learner"], "slip", sort=False)
     show_table(wide.rename(columns=lambda slip: f"slip {slip:g}").reset_index())
 
@@ -178,8 +187,9 @@ def noise_estimates(name: str, title: str, table: pd.DataFrame) -> None:
         axes.set(title=estimate, xlabel="true noise of a cell and move")
     all_axes[0].set_ylabel("payoff units")
     shared_legend(figure, all_axes)
-    show_figure(name, figure, table)
     means = table[["true_noise", *estimates]].mean()
+    listed = "; ".join(f"{key}: {mean:.0f}".replace("_", " ") for key, mean in means.items())
+    show_figure(name, figure, table, f"A dot per cell and move, against its noise. The means are {listed}.")
     show_table(
         {
             "quantity": str(key).replace("_", " "),

@@ -18,9 +18,9 @@ from ..plots.style import BLUE, GREY, VERMILION, new_figure, shared_legend, styl
 from ..runs.bootstrap import Floats
 from ..runs.measures import policy_steps
 from ..runs.results import Agent
-from .output import percent, show_figure, show_table
+from .output import listing, percent, show_figure, show_table
 
-MOST_REGISTER_VALUES = 8
+MOST_REGISTER_VALUES, MOST_ROWS_DESCRIBED = 8, 20
 
 
 @styled
@@ -42,7 +42,12 @@ def mazes(name: str, title: str, *shown: Maze, labels: Sequence[str] = ()) -> No
             }
         )
     shared_legend(figure, all_axes)
-    show_figure(name, figure, pd.DataFrame(rows))
+    grids = " ".join(
+        f"{row['maze']} has {row['empty cells']} empty cells: {row['aliased cells']} aliased and "
+        f"{row['slippery cells']} slippery. Its rows are {' '.join(maze.rows[:MOST_ROWS_DESCRIBED])}."
+        for row, maze in zip(rows, shown, strict=True)
+    )
+    show_figure(name, figure, pd.DataFrame(rows), f"{grids} F is food, and a dot an empty cell.")
     show_table(rows, digits=4)
 
 
@@ -67,7 +72,8 @@ def slip_model(name: str, title: str, slips: Mapping[str, float | tuple[float, s
                 )
                 draw_arrows(axes, [(0, 0)], [move], BLUE, 0.85, 0.02 + 0.1 * chance)
                 rows.append({"floor": label, "reaches": move, "probability": chance})
-    show_figure(name, figure, pd.DataFrame(rows))
+    listed = listing(pd.DataFrame(rows), ["floor", "reaches"], "probability")
+    show_figure(name, figure, pd.DataFrame(rows), f"Arrows with the chance of each direction: {listed}.")
 
 
 @styled
@@ -95,7 +101,11 @@ def heat(name: str, title: str, maze: Maze, panels: Mapping[str, Floats], digits
             all_axes[0], "slippery cell", marker="s", color=VERMILION, fillstyle="none", markeredgewidth=2
         )
     shared_legend(figure, all_axes)
-    show_figure(name, figure, numbers)
+    peaks = "; ".join(
+        f"{label}: {values.max():.{digits}f} in cell {maze.cells[values.argmax()]}"
+        for label, values in panels.items()
+    )
+    show_figure(name, figure, numbers, f"{maze.name} with a number in each cell. The largest are {peaks}.")
     groups = (
         {"slippery cells": slippery, "other cells": ~slippery} if slippery.any() else {"all cells": ~slippery}
     )
@@ -121,7 +131,11 @@ def moves(name: str, title: str, maze: Maze, panels: Mapping[str, pd.DataFrame])
         tables.append(shares.assign(panel=label))
     shared_legend(figure, all_axes)
     numbers = pd.concat(tables, ignore_index=True)
-    show_figure(name, figure, numbers)
+    commonest = numbers.loc[numbers.groupby(["panel", "row", "column"], sort=False)["share"].idxmax()]
+    listed = " ".join(f"{label}: {_moves_in_words(each)}." for label, each in commonest.groupby("panel"))
+    show_figure(
+        name, figure, numbers, f"{maze.name} with arrows. The commonest move in each cell, for {listed}"
+    )
     wide = numbers.pivot_table("share", ["panel", "row", "column"], "action", fill_value=0, sort=False)
     aliased = [cell for group in aliased_cells(maze) for cell in group]
     show_table(
@@ -133,7 +147,14 @@ def moves(name: str, title: str, maze: Maze, panels: Mapping[str, pd.DataFrame])
 
 def policy(name: str, title: str, agent: Agent) -> None:
     """The best action in each cell, once for each value of the register."""
-    show_figure(name, *draw_policy(title, agent))
+    figure, numbers = draw_policy(title, agent)
+    listed = " ".join(
+        f"With register {register}: " * bool(agent.learner.memory_bits) + f"{_moves_in_words(each)}."
+        for register, each in numbers.groupby("register")
+    )
+    show_figure(
+        name, figure, numbers, f"{agent.maze.name} with an arrow for the best move in each cell. {listed}"
+    )
 
 
 @styled
@@ -162,7 +183,8 @@ def walks(name: str, title: str, agent: Agent, *starts: Cell) -> None:
         tables.append(pd.DataFrame({"start": str(start), "step": steps.index + 1, **steps.to_dict("series")}))
     shared_legend(figure, all_axes)
     table = pd.concat(tables, ignore_index=True)
-    show_figure(name, figure, table)
+    listed = " ".join(f"One goes {_moves_in_words(each)}." for each in tables)
+    show_figure(name, figure, table, f"Walks in {agent.maze.name}. {listed}")
     if getattr(agent.learner, "register", None) == "digest":
         table = table.drop(columns="internal_action")
     if "register" in table:
@@ -179,6 +201,11 @@ def draw_walk(agent: Agent, steps: pd.DataFrame) -> Figure:
 
 
 vector_field, walk = moves, walks  # their names in the notebooks of 1.0
+
+
+def _moves_in_words(table: pd.DataFrame) -> str:
+    moves = table[["row", "column", "action"]].head(2 * MOST_ROWS_DESCRIBED).itertuples(index=False)
+    return ", ".join(f"{move} from ({row}, {column})" for row, column, move in moves)
 
 
 def _maze_figure(title: str, shown: Sequence[Maze], cell_inches: float = 0.4) -> tuple[Figure, list[Axes]]:

@@ -34,18 +34,26 @@ def as_png(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
-def show_figure(name: str, figure: Figure, numbers: pd.DataFrame) -> None:
-    picture = base64.b64encode(as_png(figure)).decode()
-    display({"image/png": picture, "text/plain": figure.get_suptitle()}, raw=True)
+def show_figure(name: str, figure: Figure, numbers: pd.DataFrame, description: str) -> None:
+    """`description` tells what the picture shows to someone who cannot see it."""
+    picture, title = base64.b64encode(as_png(figure)).decode(), figure.get_suptitle()
+    metadata = {"image/png": {"alt": f"{title}. {description}" if title else description}}
+    display({"image/png": picture, "text/plain": title or description}, metadata=metadata, raw=True)
     if folder := output_folder("figures"):
         save_figure(folder, name, figure, numbers)
+
+
+def show_own_figure(name: str, figure: Figure, description: str) -> None:
+    """Any Matplotlib figure, with a description for those who cannot see it."""
+    show_figure(name, figure, pd.DataFrame(), description)
 
 
 @styled
 def save_figure(folder: Path, name: str, figure: Figure, numbers: pd.DataFrame) -> None:
     figure.savefig(folder / f"{name}.png", dpi=PRINT_DPI)
     figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
-    numbers.map(inert).to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
+    if len(numbers):
+        numbers.map(inert).to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
 
 
 def show_markdown(text: str, **other_forms: Any) -> None:
@@ -71,6 +79,15 @@ def plain(text: str) -> str:
     return re.sub(r"<(?! )", "&lt;", text.replace("&", "&amp;")).replace("$", "<span>$</span>")
 
 
+def listing(table: pd.DataFrame, labels: list[str], value: str, digits: int = 2) -> str:
+    """The mean value for each combination of labels, in words."""
+    means = table.groupby(labels, sort=False)[value].mean().reset_index()
+    return "; ".join(
+        f"{', '.join(str(each) for each in names if each != '')}: {mean:.{digits}f}"
+        for *names, mean in means.itertuples(index=False)
+    )
+
+
 def percent(share: float) -> str:
     return "" if pd.isna(share) else f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
 
@@ -78,4 +95,4 @@ def percent(share: float) -> str:
 def _cell(value: Any, digits: int) -> str:
     if isinstance(value, float):
         return "" if pd.isna(value) else f"{round(value, digits) + 0.0:.{digits}f}"
-    return f"`{value}`" if re.fullmatch(r"[01#]{8,}", str(value)) else plain(str(value))
+    return f"`{value}`" if re.fullmatch(r"[01#]{8,}|[01#]*#[01#]*", str(value)) else plain(str(value))

@@ -1,9 +1,11 @@
-"""A panel of sliders that reruns an experiment. It computes only when touched."""
+"""A panel of sliders that reruns an experiment. It computes only when touched, and in the background."""
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Mapping, Sequence
+import re
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -12,19 +14,28 @@ import pandas as pd
 from IPython.display import display
 
 from ..checks import one_of
-from ..mazes import Cell, load_maze
+from ..mazes import Cell, load_maze, notices
 from ..plots.style import VERMILION
 from ..replication.readings import maze_settings
-from ..runs.parallel import is_compiled
+from ..runs.parallel import is_compiled, listener
 from ..runs.results import Result
 from ..settings import Schedule
 from . import charts
 from .controls import control
 from .output import as_png
 from .setups import Q_LEARNING, Setup
+from .worker import Cancelled, Task, Worker
 
 NOT_LEARNER_SETTINGS = ("preset", "maze", "slip", "problems", "runs", "seed")
 CHARTS = {"steps": charts.draw_curves, "error": charts.draw_errors}
+# Advice in the library's messages that a panel has no control for, and what can be done there instead.
+ADVICE = {
+    r"(If it is an empty cell,|Correct it, or) pass legend=.*?('food'|})\.": "Write cells as T, F or a dot.",
+    r", or use covering='empty'": "",
+    r" Raise the discount, or lower the error threshold\.": "",
+    r"Raise population_size": "Take fewer memory bits, or a larger population",
+    r"problems and final_tests are both 0": "problems is 0",
+}
 
 
 class Panel:
@@ -54,8 +65,12 @@ class Panel:
         self.controls = {name: control(name, value) for name, value in start.items()}
         for each in self.controls.values():
             each.observe(self._touched, "value")
-        self._button = widgets.Button(description="Run", button_style="primary")
-        self._button.on_click(self.refresh)
+        self._worker, self._problems_done = Worker(), 0
+        self._run_button = widgets.Button(description="Run", button_style="primary")
+        self._run_button.on_click(self._touched)
+        self._stop_button = widgets.Button(description="Stop", disabled=True).add_class("xcs-stop")
+        self._stop_button.on_click(self.stop)
+        self.progress = widgets.FloatProgress(max=1, layout=widgets.Layout(width="10em", flex="none"))
         self.status = widgets.HTML("Move a slider, or press Run.").add_class("xcs-status")
         self.picture = hidden_image()
         self.numbers = widgets.HTML().add_class("xcs-numbers")
@@ -70,7 +85,8 @@ class Panel:
             [
                 widgets.Box(several, layout=widgets.Layout(flex_flow="row wrap")),
                 *self._inputs(),
-                widgets.HBox([self._button, self.status]),
+                widgets.HBox([self._run_button, self._stop_button, self.progress]),
+                self.status,
                 self.picture,
                 self.numbers,
                 *self._outputs(),
@@ -90,31 +106,20 @@ class Panel:
         return self._setup(values["maze"], learners)
 
     def refresh(self, *_: Any) -> None:
-        """Show the beginning of the curves at once, and then the whole."""
-        self.status.value = (
-            "Running…" if is_compiled() else "Loading the learner. The first time ever takes 30 s…"
-        )
-        self.results = {}
+        """Run with the controls as they are, and wait for the result."""
+        self._touched(None)
+        self.wait()
+
+    def wait(self) -> None:
+        """Until the run that was last asked for has ended."""
         try:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", UserWarning)
-                setup = self.setup()
-                self.code.value = f"<pre>{escape(setup.code())}</pre>"
-                self._draw(setup.run(preview=True))
-                self.status.value = "Running the rest…"
-                self.results = setup.run()
-                self._draw(self.results)
-        except (ValueError, TypeError) as error:
-            self.status.value = f"<b style='color: {VERMILION}'>{escape(str(error))}</b>"
-            self.picture.layout.display, self.code.value = "none", ""
+            self._worker.wait()
         except KeyboardInterrupt:
-            self.status.value = "Stopped."
-        else:
-            notes = dict.fromkeys(
-                str(each.message) for each in caught if issubclass(each.category, UserWarning)
-            )
-            self.status.value = escape(" ".join(["Done.", *notes]))
-        self._show_results()
+            self.stop()
+
+    def stop(self, *_: Any) -> None:
+        self._worker.cancel()
+        self._clear("Stopped.")
 
     def _setup(self, maze_source: str, learners: Mapping[str, tuple[str, Mapping[str, Any]]]) -> Setup:
         values = {name: each.value for name, each in self.controls.items()}
@@ -125,13 +130,67 @@ class Panel:
         )
 
     def _touched(self, _change: Any) -> None:
-        self.refresh()
+        self._worker.cancel()
+        self.status.value = (
+            "Running…" if is_compiled() else "Loading the learner. The first time ever takes 30 s…"
+        )
+        self.progress.value, self._stop_button.disabled = 0, False
+        self._worker.start(self._compute)
 
-    def _draw(self, results: Mapping[str, Result]) -> None:
-        show_image(self.picture, self._chart("", results)[0])
+    def _compute(self, task: Task) -> None:
+        """On the worker's thread: show the beginning of the curves at once, and then the whole."""
+        notes: list[str] = []
+        notices.collected.set(notes)
+        try:
+            setup, caption = self.setup(), self._caption()
+            listener.set(lambda _: task.check())
+            beginning = as_png(self._chart(f"The beginning of: {caption}", setup.run(preview=True))[0])
+            with task.showing():
+                self._clear("Running…", running=True)
+                show_image(self.picture, beginning)
+            listener.set(partial(self._advance, task, setup.total_problems()))
+            results = setup.run()
+            listener.set(lambda _: task.check())
+            picture, show_details = as_png(self._chart(caption, results)[0]), self._details(results)
+            numbers = html_table(pd.DataFrame(charts.scores(results)))
+            with task.showing():
+                self.results, self.numbers.value = results, numbers
+                self.code.value = f"<pre>{escape(setup.code())}</pre>"
+                show_image(self.picture, picture)
+                show_details()
+                self.status.value = _for_a_panel(" ".join(["Done.", *dict.fromkeys(notes)]))
+                self._stop_button.disabled = True
+        except Cancelled:
+            raise
+        except Exception as error:  # on this thread, nobody else would ever see it
+            name = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            with task.showing():
+                self._clear(f"<b style='color: {VERMILION}'>{_for_a_panel(f'{name}{error}')}</b>")
 
-    def _show_results(self) -> None:
-        self.numbers.value = html_table(pd.DataFrame(charts.scores(self.results))) if self.results else ""
+    def _advance(self, task: Task, total: int, problems: int) -> None:
+        task.check()
+        self._problems_done += problems
+        if (share := self._problems_done / total) >= min(self.progress.value + 0.02, 1):
+            with task.showing():
+                self.progress.value = share
+
+    def _clear(self, status: str, running: bool = False) -> None:
+        self.results, self._problems_done = {}, 0
+        self.picture.layout.display, self.numbers.value, self.code.value = "none", "", ""
+        self.status.value, self.progress.value, self._stop_button.disabled = status, 0, not running
+
+    def _caption(self) -> str:
+        """The settings, as the controls show them."""
+        shown = [
+            f"{each.description} {getattr(each, 'label', None) or _brief(each.value)}".replace(" ", "\xa0")
+            for each in self.controls.values()
+            if not each.disabled and each.value is not None
+        ]
+        return textwrap.fill(", ".join(shown), 72)
+
+    def _details(self, results: Mapping[str, Result]) -> Callable[[], None]:
+        """Prepare whatever else there is to see, and return what shows it."""
+        return lambda: None
 
     def _inputs(self) -> list[Any]:
         return []
@@ -144,10 +203,20 @@ def hidden_image() -> Any:
     return widgets.Image(layout=widgets.Layout(display="none", max_width="800px", object_fit="contain"))
 
 
-def show_image(image: Any, figure: Any) -> None:
-    image.value, image.layout.display = as_png(figure), None
+def show_image(image: Any, png: bytes) -> None:
+    image.value, image.layout.display = png, None
 
 
 def html_table(frame: pd.DataFrame) -> str:
     table = frame.to_html(index=False, border=0, float_format="{:.2f}".format, escape=True)
     return f"<div class='jp-RenderedHTMLCommon' style='max-height: 26em; overflow: auto'>{table}</div>"
+
+
+def _brief(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _for_a_panel(message: str) -> str:
+    for advice, instead in ADVICE.items():
+        message = re.sub(advice, instead, message)
+    return escape(message)

@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 from xcs_core import limits
-from xcs_core.checks import number, one_of, suggestion, whole_number
+from xcs_core.checks import as_number, number, one_of, suggestion, whole_number
 from xcs_core.runs.progress import running_kernel, someone_is_watching
 
 Reader = Callable[[str, object], Any]
@@ -54,15 +53,6 @@ def assigned_names(cell: str) -> list[str]:
     return _ASSIGNMENT.findall(cell)
 
 
-def as_number(value: object) -> object:
-    """The number that a text spells, or else the value unchanged."""
-    if isinstance(value, str):
-        for kind in (int, float):
-            with suppress(ValueError):
-                return kind(value)
-    return value
-
-
 def _refuse_injected_strangers(declared: dict[str, object]) -> None:
     for defaults, injected in pairwise(_cells_run_headless()):
         with_defaults = assigned_names(defaults)
@@ -84,13 +74,7 @@ def _cells_run_headless() -> list[str]:
 
 
 def _whole(low: int, high: int) -> Reader:
-    def read(name: str, value: object) -> int:
-        value = as_number(value)
-        if isinstance(value, float) and value.is_integer() and low <= value <= high:
-            value = int(value)
-        return whole_number(name, value, low, high)
-
-    return read
+    return lambda name, value: whole_number(name, as_number(value), low, high)
 
 
 def _probability(name: str, value: object) -> float:

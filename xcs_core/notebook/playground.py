@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,14 +10,15 @@ import pandas as pd
 
 from ..mazes import BUNDLED, load_maze
 from ..replication.readings import maze_settings
-from ..settings import XCS
+from ..runs.results import Agent, Result
 from . import maps
-from .controls import LABEL_WIDTH
+from .controls import LABEL_WIDTH, Optional
+from .output import as_png
 from .panels import Panel, hidden_image, html_table, show_image
 from .setups import Q_LEARNING, Setup
 
 OWN_MAZE = "my own"
-MOST_RULES_SHOWN = 200
+MOST_RULES_SHOWN, LONGEST_WALK = 200, 30
 ADJUSTABLE = ("memory_bits", "population_size", "specify")
 # For each name of a learner: its label, its preset, and the changes to that.
 LEARNERS: dict[str, tuple[str, str, dict[str, Any]]] = {
@@ -44,27 +46,30 @@ class Playground(Panel):
         **settings: Any,
     ) -> None:
         loaded = load_maze(maze)
-        own = self._own_settings(learner, loaded.name)
+        bundled = maze.strip().lower() if isinstance(maze, str) else ""
+        adjustable = {name: value for name, value in settings.items() if value is not None}
+        adjustable |= {name: Optional(settings.get(name)) for name in ADJUSTABLE}
         super().__init__(
             {},
             maze=[*BUNDLED, OWN_MAZE],
             learner=[(label, name) for name, (label, _, _) in LEARNERS.items()],
             slip=float(slip),
-            **own | {name: value for name, value in settings.items() if value is not None},
+            **adjustable,
             problems=problems,
             runs=runs,
             seed=seed,
         )
+        self._own_grid = str(loaded)
         self.grid = widgets.Textarea(
-            str(loaded), description="grid", rows=8, continuous_update=False, style=LABEL_WIDTH
+            self._own_grid, description="grid", rows=8, continuous_update=False, style=LABEL_WIDTH
         )
         self.grid.layout.width = "26em"
         self.policy, self.walk = hidden_image(), hidden_image()
         self.start = widgets.Dropdown(description="start cell")
         self.step = widgets.IntSlider(1, min=1, max=1, description="step")
         self.step_details, self.rules = widgets.HTML(), widgets.HTML()
-        self._steps, self._adjusting = pd.DataFrame(), False
-        self._adjust(maze=maze if maze in BUNDLED else OWN_MAZE, learner=learner)
+        self._adjusting = False
+        self._adjust(maze=bundled if bundled in BUNDLED else OWN_MAZE, learner=learner)
         self._enable_settings()
         self.grid.observe(self._touched, "value")
         self.start.observe(self._show_walk, "value")
@@ -74,34 +79,23 @@ class Playground(Panel):
         name, source = self.controls["learner"].value, self.controls["maze"].value
         label, preset, changed = LEARNERS[name]
         per_maze = maze_settings(preset, load_maze(source).name) if source in BUNDLED else {}
-        chosen = {setting: self.controls[setting].value for setting in ADJUSTABLE}
+        values = {setting: self.controls[setting].value for setting in ADJUSTABLE}
+        chosen = {setting: value for setting, value in values.items() if value is not None}
         learners = {label: (preset, {} if name == Q_LEARNING else per_maze | changed | chosen)}
-        return self._setup(self.grid.value if source == OWN_MAZE else source, learners)
-
-    @staticmethod
-    def _own_settings(learner: str, maze_name: str) -> dict[str, Any]:
-        _, preset, changed = LEARNERS[learner]
-        usual = (
-            XCS()
-            if preset == Q_LEARNING
-            else XCS.preset(preset, **maze_settings(preset, maze_name) | changed)
-        )
-        return {name: getattr(usual, name) for name in ADJUSTABLE}
+        return self._setup(self._own_grid if source == OWN_MAZE else source, learners)
 
     def _touched(self, change: Any) -> None:
         if self._adjusting:
             return
+        owner: Any = change["owner"] if isinstance(change, dict) else None
         chosen = self.controls["maze"].value
-        if change["owner"] is self.grid:
+        if owner is self.grid:
+            self._own_grid = self.grid.value
             self._adjust(maze=OWN_MAZE)
-        elif change["owner"] is self.controls["maze"] and chosen != OWN_MAZE:
-            self._adjust(grid=str(load_maze(chosen)))
-        elif change["owner"] is self.controls["learner"]:
-            self._adjust(
-                **self._own_settings(change["new"], load_maze(chosen).name if chosen in BUNDLED else "")
-            )
-            self._enable_settings()
-        self.refresh()
+        elif owner is self.controls["maze"]:
+            self._adjust(grid=self._own_grid if chosen == OWN_MAZE else str(load_maze(chosen)))
+        self._enable_settings()
+        super()._touched(change)
 
     def _adjust(self, **values: Any) -> None:
         """Move controls without setting off a run for each."""
@@ -120,39 +114,68 @@ class Playground(Panel):
 
     def _outputs(self) -> list[Any]:
         walk = widgets.VBox([widgets.HBox([self.start, self.step]), self.walk, self.step_details])
-        return [widgets.Tab([self.policy, walk, self.rules], titles=["Policy", "Walk", "Rules"])]
+        # Tabs would not open after the page is reloaded.
+        return [
+            widgets.Accordion(
+                [self.policy, walk, self.rules], titles=["Policy", "Walk", "Rules"], selected_index=0
+            )
+        ]
 
-    def _show_results(self) -> None:
-        super()._show_results()
-        self.start.options = ()
+    def _clear(self, status: str, running: bool = False) -> None:
+        super()._clear(status, running)
         self.policy.layout.display = self.walk.layout.display = "none"
         self.rules.value = self.step_details.value = ""
-        for result in self.results.values():
-            show_image(self.policy, maps.draw_policy("Run 0: the best move in each cell", result.agent())[0])
-            rules = result.population()
-            shown = rules.head(MOST_RULES_SHOWN)
+
+    def _details(self, results: Mapping[str, Result]) -> Callable[[], None]:
+        (result,) = results.values()
+        policy = as_png(maps.draw_policy("Run 0: the best move in each cell", result.agent())[0])
+        rules = result.population()
+        shown = rules.head(MOST_RULES_SHOWN)
+
+        def show() -> None:
+            show_image(self.policy, policy)
             self.rules.value = (
                 f"The {len(shown)} most numerous of run 0's {len(rules)} rules.{html_table(shown)}"
             )
-            self.start.options = [(str(cell), cell) for cell in result.maze.cells]
-            self.start.value = result.maze.cells[-1]
+            cells, chosen = result.maze.cells, self.start.value
+            self.start.options = ()
+            self.start.options = [(str(cell), cell) for cell in cells]
+            self.start.value = chosen if chosen in cells else cells[-1]
+
+        return show
+
+    def _walk(self) -> tuple[Agent, pd.DataFrame] | None:
+        """One step more than is shown, which tells a walk that gives up from one that just arrives."""
+        for result in self.results.values():
+            if self.start.value in result.maze.cells:
+                return result.agent(), result.agent().walk(self.start.value, max_steps=LONGEST_WALK + 1)
+        return None
 
     def _show_walk(self, _change: Any) -> None:
-        if self.results and self.start.value is not None:
-            self._steps = next(iter(self.results.values())).agent().walk(self.start.value, max_steps=30)
-            self._adjusting = True
-            self.step.max = len(self._steps)
-            self.step.value = len(self._steps)
-            self._adjusting = False
+        if found := self._walk():
+            self.step.unobserve(self._show_step, "value")
+            self.step.max = min(len(found[1]), LONGEST_WALK)
+            self.step.value = self.step.max
+            self.step.observe(self._show_step, "value")
             self._show_step(None)
 
     def _show_step(self, _change: Any) -> None:
-        if self.results and not self._adjusting:
-            agent, so_far = next(iter(self.results.values())).agent(), self._steps.head(self.step.value)
-            show_image(self.walk, maps.draw_walk(agent, so_far))
+        if found := self._walk():
+            agent, steps = found
+            so_far = steps.head(self.step.value)
+            show_image(self.walk, as_png(maps.draw_walk(agent, so_far)))
             now = so_far.iloc[-1]
             cell, register = (int(now["row"]), int(now["column"])), int(now.get("register", 0))
             bits = agent.learner.memory_bits
             memory = f", register <code>{register:0{bits}b}</code>" if bits else ""
-            predictions = html_table(agent.predictions(cell, register).head(9))
-            self.step_details.value = f"Sensors <code>{agent.maze.sensors(cell)}</code>{memory}{predictions}"
+            gives_up = len(steps) > LONGEST_WALK
+            end = (
+                f"gives up after {LONGEST_WALK} steps, without food"
+                if gives_up
+                else f"eats at step {len(steps)}"
+            )
+            self.step_details.value = (
+                f"<b>This walk {end}.</b> At step {len(so_far)}: "
+                f"sensors <code>{agent.maze.sensors(cell)}</code>"
+                f"{memory}{html_table(agent.predictions(cell, register).head(9))}"
+            )

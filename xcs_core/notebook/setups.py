@@ -36,6 +36,9 @@ class Setup:
         preset, changed = self.learners[label]
         return QLearning() if preset == Q_LEARNING else XCS.preset(preset, **changed)
 
+    def total_problems(self) -> int:
+        return len(self.learners) * self.runs * (self.schedule.problems + self.schedule.final_tests)
+
     def run(self, preview: bool = False) -> dict[str, Result]:
         """A preview is the beginning of the first two runs, so the full curves only add to it."""
         maze, schedule, runs = self.maze(), self.schedule, self.runs

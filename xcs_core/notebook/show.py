@@ -4,7 +4,9 @@ A figure is followed by the rounded numbers behind it, and is saved under its na
 """
 
 from .charts import against_slip, curves, errors, noise_estimates, runs
+from .insides import evolution, source
 from .maps import heat, mazes, moves, policy, slip_model, walks
+from .output import show_own_figure as figure
 from .output import show_table as table
 from .summaries import distances, variants
 from .verdicts import verdict
@@ -14,6 +16,8 @@ __all__ = [
     "curves",
     "distances",
     "errors",
+    "evolution",
+    "figure",
     "heat",
     "mazes",
     "moves",
@@ -21,6 +25,7 @@ __all__ = [
     "policy",
     "runs",
     "slip_model",
+    "source",
     "table",
     "variants",
     "verdict",

@@ -35,7 +35,8 @@ def distances(name: str, title: str, table: pd.DataFrame) -> None:
     axes.set_xlabel("distance to the paper, less the preset's (95% interval)")
     axes.grid(axis="y")
     shared_legend(figure, [axes])
-    show_figure(name, figure, table)
+    sides = [", ".join(table.loc[chosen, "variant"]) or "none" for chosen in (nearer, further)]
+    show_figure(name, figure, table, "Clearly nearer to the paper: {}. Clearly further: {}.".format(*sides))
     show_table(table.rename(columns={"replicated": "claims replicated"}).drop(columns=["seed", "runs"]))
 
 

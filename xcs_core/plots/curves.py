@@ -15,7 +15,7 @@ from ..runs.bootstrap import FEWEST_RUNS, Floats, mean_and_interval
 from ..runs.comparing import check_results
 from ..runs.measures import per_problem
 from ..runs.results import Result
-from ..settings import XCS, learner_name
+from ..settings import XCS
 from .style import GREY, INK, axes_for, distinct_colours, legend_label, plain_text, steps_axis
 
 Results = Mapping[str, Result]
@@ -30,7 +30,7 @@ def plot(results: Result | Results, ax: Axes | None = None, *, window: int = 50)
     A curve is the mean over runs of the steps in the last `window` tests. With five runs or more it has
     a 95% bootstrap band.
     """
-    labelled = {learner_name(results.learner): results} if isinstance(results, Result) else results
+    labelled = {results.name: results} if isinstance(results, Result) else results
     check_results(labelled)
     ax = axes_for(ax, (7, 4))
     draw_curves(ax, labelled, window)

@@ -1,5 +1,6 @@
 """Colours, axes and legends, the same for every plot."""
 
+import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial, wraps
 from itertools import chain, count
@@ -23,6 +24,7 @@ INK, GREY, PALE = "#222222", "#8a8a8a", "#dddddd"
 BY_MEMORY_BITS = (VERMILION, SKY, PINK, OLIVE, TEAL, PURPLE, "#117733", "#661100", "#6699cc")
 SPARE = (ORANGE, INDIGO, GREEN, PINK, SKY, WINE, OLIVE, BLUE, VERMILION, TEAL, PURPLE, SAND)
 
+DRAWING = threading.RLock()  # sliders draw on threads of their own, and Matplotlib's settings are global
 PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a $ in a label is a $
 LOOK: dict[Any, Any] = {
     **PLAIN_TEXT,
@@ -72,13 +74,14 @@ def with_settings(
     def decorate(draw: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
         @wraps(draw)
         def decorated(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
-            before = {name: mpl.rcParams[name] for name in settings}
-            # Not rc_context: it would also undo the interactive mode that pyplot turns on in a notebook.
-            mpl.rcParams.update(settings)
-            try:
-                return draw(*arguments, **keywords)
-            finally:
-                mpl.rcParams.update(before)
+            with DRAWING:
+                before = {name: mpl.rcParams[name] for name in settings}
+                # Not rc_context: it would undo the interactive mode that pyplot turns on in a notebook.
+                mpl.rcParams.update(settings)
+                try:
+                    return draw(*arguments, **keywords)
+                finally:
+                    mpl.rcParams.update(before)
 
         return decorated
 

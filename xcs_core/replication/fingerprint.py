@@ -5,7 +5,6 @@ A hash of the source would change with every comment, and discard hours of store
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import fields
 from functools import cache
 from typing import Any
 
@@ -73,6 +72,6 @@ def engine_fingerprint() -> str:
     digest = hashlib.sha256()
     for job in probes():
         (log,) = run_logs(job, 1, progress=False)
-        for table in (getattr(log, each.name) for each in fields(log)):
+        for table in (log.problems, log.rules, log.steps):
             digest.update(repr([table[column].tolist() for column in table.dtype.names]).encode())
     return digest.hexdigest()[:12]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from .. import checks, limits
 from ..engine.layout import MOVES, Array
 from ..mazes import Maze
+from ..plain.xcs import PlainXCS
 from ..settings import XCS, Learner, QLearning, Schedule, action_counts
 
 
@@ -22,14 +23,16 @@ class Job:
     rules: Array = None
     frozen: bool = False
     start: int = -1
+    snapshots: tuple[int, ...] = ()
+    plain: PlainXCS | None = None  # runs in place of the engine; `learner` is its settings
 
 
-def check_job(job: Job, runs: int, n_jobs: int = -1) -> None:
+def check_job(job: Job, runs: int, n_jobs: int | None = -1) -> None:
     check_types(job.learner, job.maze, job.schedule)
     checks.whole_number("runs", runs, 1, limits.RUNS)
     checks.whole_number("seed", job.seed, 0, limits.SEED)
     checks.whole_number("record_steps", job.record_steps, 0, limits.PROBLEMS_TIMES_RUNS)
-    if checks.whole_number("n_jobs", n_jobs, -limits.RUNS, limits.RUNS) == 0:
+    if n_jobs is not None and checks.whole_number("n_jobs", n_jobs, -limits.RUNS, limits.RUNS) == 0:
         raise ValueError("n_jobs cannot be 0. Use -1 for every core.")
     _check_size(job, int(runs))
     if isinstance(job.learner, XCS) and job.rules is not None:
@@ -57,7 +60,11 @@ def _check_size(job: Job, runs: int) -> None:
     recorded = min(int(job.record_steps), problems) * job.schedule.max_steps
     for what, size, limit in (
         ("problems × runs", problems * runs, limits.PROBLEMS_TIMES_RUNS),
-        ("rules × runs", rules * runs, limits.RULES_TIMES_RUNS),
+        (
+            "rules × runs" + " × snapshots" * bool(job.snapshots),
+            rules * runs * max(len(job.snapshots), 1),
+            limits.RULES_TIMES_RUNS,
+        ),
         ("record_steps × max_steps × runs", recorded * runs, limits.RECORDED_STEPS),
     ):
         if size > limit:

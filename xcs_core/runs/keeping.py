@@ -6,7 +6,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from ..engine.compiling import SOURCE_HASH
+from ..engine import entry
+from ..settings import QLearning
 from ..version import __version__
 from .jobs import Job, check_job
 from .results import Result, load_result, run_job
@@ -26,12 +27,15 @@ def shared_folder() -> Path | None:
 
 def key(job: Job, runs: int) -> str:
     maze = (job.maze.rows, job.maze.slips, job.maze.slip_model)
-    experiment = (asdict(job.learner), maze, asdict(job.schedule), int(job.record_steps))
-    text = repr((experiment, int(job.seed), int(runs), SOURCE_HASH, __version__))
+    experiment = (asdict(job.learner), maze, asdict(job.schedule), int(job.record_steps), job.snapshots)
+    engine = entry.run_q_learning if isinstance(job.learner, QLearning) else entry.run_xcs
+    text = repr((experiment, int(job.seed), int(runs), engine.identity, __version__))
     return hashlib.sha256(text.encode() + _FEEDS_THE_ENGINE).hexdigest()[:32]
 
 
-def run_or_load(job: Job, runs: int, folder: Path | None, n_jobs: int = -1, progress: bool = True) -> Result:
+def run_or_load(
+    job: Job, runs: int, folder: Path | None, n_jobs: int | None = -1, progress: bool = True
+) -> Result:
     if folder is None:
         return run_job(job, runs, n_jobs, progress)
     check_job(job, runs, n_jobs)

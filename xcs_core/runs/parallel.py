@@ -4,36 +4,45 @@ from __future__ import annotations
 
 import threading
 import uuid
+from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
 from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
 
 from ..engine.layout import REWARD
 from ..mazes import Maze, warn_if_food_is_far
 from ..settings import XCS, Learner, QLearning, Schedule
 from .jobs import Job, check_job
+from .plain_runs import simulate_plain
 from .progress import notice_if_slow, progress_bar
 from .simulation import RunLog, simulate
 
 COMPILING = "Compiling the learner. This takes about half a minute, and only the first time."
+# Hears, after each slice of a run, how many more problems are done. It stops the runs by raising.
+listener: ContextVar[Callable[[int], None] | None] = ContextVar("listener", default=None)
 
 
 def run_logs(
-    job: Job, runs: int, n_jobs: int = -1, progress: bool = True, first: int = 0
+    job: Job, runs: int, n_jobs: int | None = -1, progress: bool = True, first: int = 0
 ) -> tuple[RunLog, ...]:
     """The logs of the runs numbered from `first` to below `runs`."""
     check_job(job, runs, n_jobs)
     numbers = range(first, int(runs))
     if isinstance(job.learner, XCS) and not job.frozen:
         warn_if_food_is_far(job.maze, job.learner.gamma, job.learner.error_threshold, REWARD)
-    _compile(XCS() if isinstance(job.learner, XCS) else QLearning())
+    if job.plain is None:
+        _compile(XCS() if isinstance(job.learner, XCS) else QLearning())
     problems, token, logs = job.schedule.problems + job.schedule.final_tests, uuid.uuid4().hex, []
     with progress_bar(len(numbers) * problems, "problems", progress) as bar:
-        watch = _WATCHES[token] = _Watch(bar)
+        watch = _WATCHES[token] = _Watch(bar, listener.get())
         try:
-            workers = int(n_jobs) if len(numbers) > 1 else 1
-            parallel = Parallel(n_jobs=workers, prefer="threads", return_as="generator")
+            workers = (n_jobs and int(n_jobs)) if len(numbers) > 1 else 1
+            prefer = "threads" if job.plain is None else "processes"  # Python code holds the GIL
+            one_by_one = get_active_backend(prefer=prefer)[0].supports_return_generator
+            parallel = Parallel(workers, prefer=prefer, return_as="generator" if one_by_one else "list")
             for run, log in enumerate(parallel(delayed(_work)(job, k, token) for k in numbers), first):
                 logs.append(log)
                 watch.report(run, problems)
@@ -46,15 +55,17 @@ def run_logs(
 class _Watch:
     """The link between a call of `run` and its workers in the same process."""
 
-    def __init__(self, bar: Any) -> None:
-        self.bar, self.stopped, self.lock = bar, False, threading.Lock()
+    def __init__(self, bar: Any, listen: Callable[[int], None] | None) -> None:
+        self.bar, self.listen, self.stopped, self.lock = bar, listen, False, threading.Lock()
         self.done: dict[int, int] = {}
 
     def report(self, run: int, problems: int) -> bool:
         with self.lock:
+            more, self.done[run] = problems - self.done.get(run, 0), problems
             if self.bar is not None and not self.stopped:
-                self.bar.update(problems - self.done.get(run, 0))
-            self.done[run] = problems
+                self.bar.update(more)
+            if self.listen is not None:
+                self.listen(more)
         return not self.stopped
 
 
@@ -64,7 +75,8 @@ _WATCHES: dict[str, _Watch] = {}
 
 def _work(job: Job, run: int, token: str) -> RunLog:
     watch = _WATCHES.get(token)
-    return simulate(job, run, lambda problems: watch is None or watch.report(run, problems))
+    simulator = simulate if job.plain is None else simulate_plain
+    return simulator(job, run, lambda problems: watch is None or watch.report(run, problems))
 
 
 @cache

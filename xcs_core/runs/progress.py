@@ -31,10 +31,32 @@ def progress_bar(total: int, unit: str, wanted: bool) -> Iterator[Any]:
     if not (wanted and someone_is_watching()):
         yield None
         return
-    from tqdm.auto import tqdm
+    from tqdm import tqdm
 
-    with tqdm(total=total, unit=f" {unit}", unit_scale=total > 9999, delay=0.5, leave=False) as bar:
+    place: dict[str, Any] = (
+        {"file": _Output(), "ncols": 90, "ascii": False, "position": 0} if running_kernel() else {}
+    )
+    with tqdm(total=total, unit=f" {unit}", unit_scale=total > 9999, delay=0.5, leave=False, **place) as bar:
         yield bar
+
+
+class _Output:
+    """A line of a cell's output that tqdm rewrites. A widget would be saved as "model not found"."""
+
+    def __init__(self) -> None:
+        self.handle: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        shown = {"text/plain": text.strip()}
+        if self.handle is None:
+            self.handle = display(shown, raw=True, display_id=True)
+        else:
+            self.handle.update(shown, raw=True)
+
+    def flush(self) -> None:
+        pass
 
 
 def with_progress(items: Sequence[Item], unit: str, wanted: bool = True) -> Iterator[Item]:

@@ -31,6 +31,7 @@ class Result:
     """Runs of one learner in one maze.
 
     `kind` is "fresh", "continued" for runs that began with rules, or "frozen" for tests without learning.
+    `implementation` names the class of a PlainXCS, and is empty for the engine.
     """
 
     learner: Learner
@@ -40,14 +41,20 @@ class Result:
     _logs: tuple[RunLog, ...]
     kind: str = "fresh"
     version: str = __version__
+    implementation: str = ""
 
     def __repr__(self) -> str:
         steps = self.final_steps().mean()
         score = "no tests" if np.isnan(steps) else f"{steps:.2f} steps to food"
         return (
-            f"<Result: {learner_name(self.learner)} in {self.maze.name}, {describe_slip(self.maze)}: "
+            f"<Result: {self.name} in {self.maze.name}, {describe_slip(self.maze)}: "
             f"{score} ({self.runs} run{'s' * (self.runs > 1)}, seed {self.seed})>"
         )
+
+    @property
+    def name(self) -> str:
+        """Such as "XCSμ", or "XCSμ (PlainXCS)"."""
+        return learner_name(self.learner) + f" ({self.implementation})" * bool(self.implementation)
 
     @property
     def runs(self) -> int:
@@ -120,9 +127,18 @@ class Result:
         frame = rules_to_frame(self._log(run).rules, self.maze.input_bits, self.learner.memory_bits)
         return frame.sort_values("numerosity", ascending=False, kind="stable", ignore_index=True)
 
+    def snapshots(self, run: int = 0) -> pd.DataFrame:
+        """The populations that `run(..., snapshots=[...])` kept. `problems` says after how many."""
+        rules = self._log(run).snapshots
+        if not len(rules):
+            raise ValueError("There are no snapshots. Ask run for them, as in snapshots=[10, 100].")
+        frame = rules_to_frame(rules, self.maze.input_bits, self.learner.memory_bits)
+        frame.insert(0, "problems", rules["problems"])
+        return frame.sort_values(["problems", "numerosity"], ascending=[True, False], ignore_index=True)
+
     def agent(self, run: int = 0) -> Agent:
         """What a run has learned, to question, test or train further."""
-        return Agent(self.learner, self.maze, self._log(run).rules)
+        return Agent(self.learner, self.maze, self._log(run).rules, self.implementation)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result to one file, atomically. `load_result` reads it back."""
@@ -154,6 +170,11 @@ class Agent(Rulebook):
 
     def train(self, schedule: Schedule, maze: Maze | None = None, *, runs: int = 1, seed: int = 0) -> Result:
         """New runs that each start from these rules."""
+        if self.implementation:
+            raise ValueError(
+                f"These rules were learned by {self.implementation}, and train would go on with the engine. "
+                "Give run that learner, with rules=result.population()."
+            )
         return run_job(Job(self.learner, self._fit(maze), schedule, seed, 0, self._rules), runs)
 
     def _fit(self, maze: Maze | None) -> Maze:
@@ -164,10 +185,13 @@ class Agent(Rulebook):
         return self.maze if maze is None else maze
 
 
-def run_job(job: Job, runs: int, n_jobs: int = -1, progress: bool = True, first: int = 0) -> Result:
+def run_job(job: Job, runs: int, n_jobs: int | None = -1, progress: bool = True, first: int = 0) -> Result:
     logs = run_logs(job, runs, n_jobs, progress, first)
     kind = "frozen" if job.frozen else "fresh" if job.rules is None else "continued"
-    return Result(job.learner, job.maze, job.schedule, int(job.seed), logs, kind)
+    implementation = "" if job.plain is None else type(job.plain).__name__
+    return Result(
+        job.learner, job.maze, job.schedule, int(job.seed), logs, kind, implementation=implementation
+    )
 
 
 def load_result(path: str | os.PathLike[str]) -> Result:

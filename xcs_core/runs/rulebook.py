@@ -26,6 +26,7 @@ class Rulebook:
     learner: Learner
     maze: Maze
     _rules: Array
+    implementation: str = ""
 
     def match_set(self, where: Cell | str, register: int = 0) -> pd.DataFrame:
         """The rules that match a cell, or a string of sensor bits."""

@@ -31,12 +31,12 @@ NUMBERS = {
     "experience": (0, 0, 10**15),
 }
 COLUMNS = ("condition", "internal_condition", "action", "internal_action", *NUMBERS, "origin")
-CSV_ADVICE = (
-    " If the rules passed through a CSV file, write it with index=False, and read it with "
-    "keep_default_na=False and dtype str for the conditions and the internal action."
-)
+CSV_ADVICE = " If the rules come from a CSV file, read it with xcs_core.load_rules."
 SAVED_RULE = layout.record_type(
     **{name: layout.RULE[name].str for name in ("care", "value", "action", *NUMBERS, "origin")}
+)
+SNAPSHOT_RULE = layout.record_type(
+    problems="i4", **{name: SAVED_RULE[name].str for name in SAVED_RULE.names or ()}
 )
 
 
@@ -52,6 +52,11 @@ def action_symbols(action: int, memory_bits: int) -> tuple[str, str]:
     """An action's move and internal action, such as ("NE", "#1")."""
     internal, move = divmod(int(action), len(MOVE_NAMES))
     return MOVE_NAMES[move], "".join(SYMBOLS[internal // 3**i % 3] for i in reversed(range(memory_bits)))
+
+
+def action_number(move: str, internal: str) -> int:
+    internal_number = sum(SYMBOLS.index(symbol) * 3**i for i, symbol in enumerate(reversed(internal)))
+    return MOVE_NAMES.index(move) + len(MOVE_NAMES) * internal_number
 
 
 def rules_to_frame(rules: Array, input_bits: int, memory_bits: int) -> pd.DataFrame:
@@ -93,24 +98,34 @@ def steps_to_frame(steps: Array, maze: Maze, memory_bits: int) -> pd.DataFrame:
 
 
 def rules_from_table(table: Any, input_bits: int, memory_bits: int) -> Array:
-    """Read a DataFrame or a list of dicts. Only `condition` and `action` are required."""
+    """Read a DataFrame or a list of dicts. Only `condition` and `action` may not be blank."""
     rows = table.to_dict("records") if hasattr(table, "to_dict") else table
     if not isinstance(rows, list | tuple) or not all(isinstance(row, Mapping) for row in rows):
         raise ValueError("rules must be a DataFrame or a list of dicts, with a condition and an action each.")
-    rules = np.zeros(len(rows), SAVED_RULE)
+    rules, filled = np.zeros(len(rows), SAVED_RULE), []
     first_seen: dict[tuple[int, ...], int] = {}
     for index, row in enumerate(rows):
+        given = {name: value for name, value in row.items() if not _is_blank(value)}
+        if not given:
+            continue
         try:
-            _read_rule(rules[index], row, input_bits, memory_bits)
+            _read_rule(rules[index], given, input_bits, memory_bits)
         except ValueError as error:
-            mangled = "Unnamed: 0" in row or not all(
+            mangled = row.keys() & {"Unnamed: 0", "id"} or not all(
                 isinstance(row.get(name, ""), str) for name in COLUMNS[:4]
             )
             raise ValueError(f"Rule {index}: {error}{CSV_ADVICE if mangled else ''}") from None
         first = first_seen.setdefault(rules[index].item()[:3], index)
         if first != index:
             raise ValueError(f"Rule {index} repeats the condition and action of rule {first}.")
-    return rules
+        filled.append(index)
+    return rules[filled]
+
+
+def _is_blank(value: object) -> bool:
+    import pandas as pd
+
+    return not value.strip() if isinstance(value, str) else pd.isna(value) is True
 
 
 def ternary(name: str, text: object, length: int, alphabet: str = SYMBOLS) -> str:
@@ -132,11 +147,11 @@ def _read_rule(rule: layout.Record, row: Mapping[str, Any], input_bits: int, mem
 
     move = checks.one_of("action", row.get("action"), MOVE_NAMES if memory_bits else MOVES)
     internal = ternary("internal_action", row.get("internal_action", unspecified), memory_bits)
-    internal_number = sum(SYMBOLS.index(symbol) * 3**i for i, symbol in enumerate(reversed(internal)))
-    rule.action = MOVE_NAMES.index(move) + len(MOVE_NAMES) * internal_number
+    rule.action = action_number(move, internal)
     for name, (default, low, high) in NUMBERS.items():
+        value = checks.as_number(row.get(name, default))  # one blank cell can turn a column into text
         if isinstance(default, int):
-            rule[name] = checks.whole_number(name, row.get(name, default), int(low), high)
+            rule[name] = checks.whole_number(name, value, int(low), high)
         else:
-            rule[name] = checks.number(name, row.get(name, default), low, high)
+            rule[name] = checks.number(name, value, low, high)
     rule.origin = layout.ORIGINS.index(checks.one_of("origin", row.get("origin", "given"), layout.ORIGINS))

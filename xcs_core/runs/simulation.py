@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import partial
 
@@ -16,7 +16,7 @@ from ..engine.layout import Array, World
 from ..mazes import Maze
 from ..settings import XCS, QLearning, engine_values
 from .jobs import Job
-from .rules import SAVED_RULE, copy_fields
+from .rules import SAVED_RULE, SNAPSHOT_RULE, copy_fields
 
 SLICE_SECONDS = 0.1
 NO_RULES = np.zeros(0, SAVED_RULE)
@@ -24,11 +24,12 @@ NO_RULES = np.zeros(0, SAVED_RULE)
 
 @dataclass(frozen=True, eq=False)
 class RunLog:
-    """What one run leaves: a record per problem, its final rules, and any recorded steps."""
+    """What one run leaves: a record per problem, its final rules, and any recorded steps and snapshots."""
 
     problems: Array
     rules: Array
     steps: Array
+    snapshots: Array
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -61,16 +62,31 @@ def simulate(job: Job, run: int, keep_going: Callable[[int], bool] = lambda _: T
     else:
         advance, final_rules = _start_q_learning(job.learner, job.maze, world, stream, rules)
 
-    traces, budget = [world.trace[:0].copy()], 1024
-    while world.walk.problem < len(world.problems) and keep_going(int(world.walk.problem)):
-        started = time.perf_counter()
-        advance(world, budget)
-        pace = (time.perf_counter() - started + 1e-9) / budget
-        budget = max(1, min(int(SLICE_SECONDS / pace), 8 * budget, MOST_STEPS_PER_SLICE))
-        if world.walk.traced:
-            traces.append(world.trace[: world.walk.traced].copy())
-            world.walk.traced = 0
-    return RunLog(world.problems, final_rules(), np.concatenate(traces, dtype=layout.STEP))
+    # One step may take a twentieth of a second, so the slices grow from there.
+    traces, budget = [world.trace[:0].copy()], 1
+    snapshots = {}
+    for pause in sorted({*job.snapshots, len(world.problems)}):
+        so_far = world._replace(problems=world.problems[:pause])  # the engine stops where its log ends
+        while world.walk.problem < pause and keep_going(int(world.walk.problem)):
+            started = time.perf_counter()
+            advance(so_far, budget)
+            if world.walk.problem < pause:  # or else the slice was cut short, and says nothing of the pace
+                pace = (time.perf_counter() - started + 1e-9) / budget
+                budget = max(1, min(int(SLICE_SECONDS / pace), 8 * budget, MOST_STEPS_PER_SLICE))
+            if world.walk.traced:
+                traces.append(world.trace[: world.walk.traced].copy())
+                world.walk.traced = 0
+        if pause in job.snapshots:
+            snapshots[pause] = final_rules()
+    steps = np.concatenate(traces, dtype=layout.STEP)
+    return RunLog(world.problems, final_rules(), steps, as_snapshots(snapshots))
+
+
+def as_snapshots(populations: Mapping[int, Array]) -> Array:
+    """One table of the populations after so many problems."""
+    table = copy_fields(np.concatenate([NO_RULES, *populations.values()], dtype=SAVED_RULE), SNAPSHOT_RULE)
+    table["problems"] = np.repeat(list(populations), [len(rules) for rules in populations.values()])
+    return table
 
 
 Started = tuple[Callable[[World, int], None], Callable[[], Array]]

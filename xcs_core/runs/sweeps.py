@@ -32,7 +32,7 @@ def sweep(
     grid: Mapping[str, Iterable[Any]] | None = None,
     runs: int = 30,
     seed: int | Iterable[int] = 0,
-    n_jobs: int = -1,
+    n_jobs: int | None = -1,
     last: int = 500,
     folder: str | os.PathLike[str] | None = None,
     progress: bool = True,

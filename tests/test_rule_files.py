@@ -1,0 +1,82 @@
+"""Tables of rules as people save them."""
+
+import gzip
+import io
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import xcs_core as xc
+
+WOODS1, ONE_TEST = xc.load_maze("woods1"), xc.Schedule(problems=0, final_tests=1, max_steps=1)
+NORTH, EAST = "11" + "#" * 14, "####11" + "#" * 10
+CSV = f"condition,action,prediction,numerosity\n{NORTH},N,900,2\n{EAST},E,800,\n,,,\n"
+
+
+def accepted(rules):
+    learner = xc.XCS(covering="empty", update_in_tests=False)
+    population = xc.run(learner, WOODS1, ONE_TEST, runs=1, rules=rules).population()
+    return population.query("origin == 'given'")[["action", "prediction", "numerosity"]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_default_na": False}, {"dtype": str}])
+def test_a_blank_cell_takes_its_default_and_a_blank_row_is_no_rule(options):
+    assert accepted(pd.read_csv(io.StringIO(CSV), **options)) == [["N", 900, 2], ["E", 800, 1]]
+    with pytest.raises(ValueError, match=r"Rule 1: .*action"):
+        accepted(pd.read_csv(io.StringIO(CSV.replace(",E,", ",,")), **options))
+
+
+@pytest.mark.parametrize("name", ["rules.csv", "rules.gz"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        CSV.encode(),
+        CSV.replace(",", ";").replace("\n", "\r\n").encode("utf-8-sig"),
+        CSV.replace(",", "\t").encode("utf-16"),
+        f"id,condition,action,prediction,action_set_size,numerosity\n7,{NORTH},000,900,3,2\n"
+        f"9,{EAST},010,800,3,1".encode(),
+        f"7\t{NORTH} : 000\t9e+02\t0\t0.000\t3\t5\t2 \n9\t{EAST}\t010\t8e+02\t0\t1\t3\t5\t1\t4\t4\n".encode(),
+    ],
+)
+def test_our_files_and_xcslibs_read_alike(data, name, tmp_path):
+    (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith("gz") else data)
+    assert accepted(xc.load_rules(tmp_path / name)) == [["N", 900, 2], ["E", 800, 1]]
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_a_population_survives_a_csv_file(index, tmp_path):
+    learner = xc.XCS(memory_bits=2, wildcards=0, population_size=300)
+    population = xc.run(learner, WOODS1, xc.Schedule(problems=20), runs=1).population()
+    assert "null" in set(population["action"])
+    population.to_csv(tmp_path / "rules.csv", index=index)
+    assert xc.load_rules(tmp_path / "rules.csv").to_dict("list") == population.to_dict("list")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("\n", "empty"),
+        (f"{NORTH},N", "must name the columns"),
+        (CSV.replace("prediction", "predicton"), "Did you mean 'prediction'"),
+        (CSV.replace("prediction", "action"), "'action' is there twice"),
+        (CSV.replace("800", '"800,5"'), "Rule 1: prediction must be a number"),
+        (CSV.replace("800,", "800"), "Rule 1 has 3 cells"),
+        (f"{NORTH}\t000\t1000\n11##", "Rule 1 is not written"),
+    ],
+)
+def test_a_fault_is_named(text, words, tmp_path):
+    (tmp_path / "rules.csv").write_text(text)
+    with pytest.raises(ValueError, match=rf"rules\.csv: .*{words}"):
+        xc.load_rules(tmp_path / "rules.csv")
+
+
+@pytest.mark.skipif("XCS_OUTSIDE_DATA" not in os.environ, reason="XCS_OUTSIDE_DATA is not set")
+@pytest.mark.parametrize("name", ["woods1", "maze4", "maze5"])
+def test_lanzis_own_populations_walk_the_shortest_paths(name):
+    rules = xc.load_rules(Path(os.environ["XCS_OUTSIDE_DATA"]) / "q-tables" / f"{name}.csv")
+    maze = xc.load_maze(name)
+    agent = xc.run(xc.XCS(update_in_tests=False), maze, ONE_TEST, runs=1, rules=rules).agent()
+    steps = [len(agent.walk(cell)) for cell in maze.cells]
+    assert sum(steps) / len(steps) == pytest.approx(xc.optimal_steps(maze))

@@ -1,0 +1,59 @@
+"""One run of a PlainXCS, logged as the engine logs its own."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from ..engine import layout
+from ..plain.base import COLUMNS
+from ..plain.rules import Rule
+from ..plain.worlds import MazeWorld
+from ..plain.xcs import PlainXCS, mean
+from .jobs import Job
+from .rules import action_number, rules_from_table, rules_to_frame
+from .simulation import RunLog, as_snapshots
+
+
+class _Recording(MazeWorld):
+    """Notes what the learner holds at each step of the last problems."""
+
+    def __init__(self, job: Job, run: int, learner: PlainXCS) -> None:
+        super().__init__(job.maze, job.schedule.max_steps, job.learner.memory_bits > 0, int(job.seed), run)
+        self.learner, self.problem = learner, 0
+        self.first_recorded = job.schedule.problems + job.schedule.final_tests - job.record_steps
+        self.recorded: list[tuple[Any, ...]] = []
+
+    def step(self, move: Any) -> tuple[str, float]:
+        if self.problem >= self.first_recorded:
+            rules = [rule for rule in self.learner.action_set if rule.numerosity > 0]
+            least = min((rule.error for rule in rules), default=np.nan)
+            fittest = max(rules, key=lambda rule: rule.fitness).error if rules else np.nan
+            register = int("0" + self.learner.situation[self.maze.input_bits :], 2)
+            action = action_number(*self.learner.action)
+            self.recorded.append((self.problem, action, least, fittest, self.cell, register))
+        return super().step(move)
+
+
+def simulate_plain(job: Job, run: int, keep_going: Callable[[int], bool]) -> RunLog:
+    assert job.plain is not None
+    learner, sizes = deepcopy(job.plain), (job.maze.input_bits, job.learner.memory_bits)
+    world = _Recording(job, run, learner)
+    learner.start(world.moves, int(job.seed), run)
+    for row in [] if job.rules is None else rules_to_frame(job.rules, *sizes).to_dict("records"):
+        condition = row["condition"] + row.get("internal_condition", "")
+        action = row["action"], row.get("internal_action", "")
+        learner.population.append(Rule(condition, action, **{name: row[name] for name in COLUMNS}))
+
+    problems, snapshots = np.zeros(job.schedule.problems + job.schedule.final_tests, layout.PROBLEM), {}
+    for learning in learner.follow(job.schedule, world):
+        rules, error = len(learner.population), mean(learner.population, "error")
+        problems[world.problem] = world.steps, rules, error, world.start, learning, not world.is_solved
+        world.problem += 1
+        if world.problem in job.snapshots:
+            snapshots[world.problem] = rules_from_table(learner.table(), *sizes)
+        if not keep_going(world.problem):
+            break
+    final = rules_from_table(learner.table(), *sizes)
+    return RunLog(problems, final, np.array(world.recorded, layout.STEP), as_snapshots(snapshots))
