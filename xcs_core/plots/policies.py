@@ -50,7 +50,7 @@ def draw_policy(ax: Axes | None, agent: Agent, register: int, steps: pd.DataFram
                 )
         explain(
             ax,
-            "what it writes (# keeps a bit)",
+            "what it writes, if anything (# keeps a bit)",
             glyph="1",
             color=INK,
             markersize=7,
