@@ -52,7 +52,7 @@ def test_only_learning_problems_are_given_up_early():
 
 
 def test_exploitation_only_never_breeds():
-    learner = xc.XCS.preset("lanzi1998", memory_bits=1, specify=True)
+    learner = xc.XCS.preset("lanzi1998", memory_bits=1, specify=True, specify_in_tests=False)
     result = xc.run(learner, xc.load_maze("maze7"), xc.Schedule(problems=0, final_tests=100), runs=1)
     assert set(result.population().origin) == {"covering"}
 
