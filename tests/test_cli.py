@@ -140,6 +140,8 @@ def test_pages_link_to_pages_and_a_failed_one_stops_no_other(bundled, monkeypatc
         return usual(exporter, notebook, resources)
 
     monkeypatch.setattr(HTMLExporter, "from_notebook_node", export)
+    monkeypatch.setattr("xcs_core.cli.pages.DOCS", bundled)
+    (bundled / "files.md").write_text("[first](../notebooks/01_first.ipynb)")
     write_notebook(bundled / "00_broken.ipynb", "judge('S2')")
     mine = nbformat.read(
         write_notebook(Path("mine.ipynb"), "judge('S3', own=own)", parameters="own = 'a=b'"), 4

@@ -177,7 +177,8 @@ def test_food_too_far_to_learn_about_gets_a_warning():
 
 
 INTERRUPTED = """
-import threading, time, xcs_core as xc
+import signal, threading, xcs_core as xc
+signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
 maze = xc.load_maze("maze4", slip=0.5)
 xc.run(xc.XCS(), maze, xc.Schedule(problems=1), runs=1)
 try:
