@@ -17,7 +17,9 @@ include_patterns = ["README.md", "docs/*.md", "notebooks/*.ipynb"]
 root_doc = "README"
 html_extra_path = ["index.html"]
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False}
+html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_static_path = ["static"]
+html_css_files = ["site.css"]
 html_show_copyright = html_copy_source = False
 html_math_renderer = "mathml"
 myst_enable_extensions = ["dollarmath"]
@@ -32,6 +34,13 @@ def add_navigation(_app: Any, name: str, source: list[str]) -> None:
     if name == root_doc:
         for caption, folder in (("Notebooks", "notebooks"), ("Manual", "docs")):
             source[0] += f"\n```{{toctree}}\n:hidden:\n:glob:\n:caption: {caption}\n\n{folder}/*\n```\n"
+
+
+def number_notebooks(_app: Any, tree: nodes.document) -> None:
+    """The text calls a notebook by the number in its file's name."""
+    source = Path(tree["source"])
+    if source.suffix == ".ipynb":
+        next(tree.findall(nodes.title)).insert(0, nodes.Text(f"{source.stem.partition('_')[0]}. "))
 
 
 def describe_figures(_app: Any, tree: nodes.document) -> None:
@@ -56,5 +65,6 @@ def write_mathml(translator: Any, node: nodes.Element) -> None:
 
 def setup(app: Any) -> None:
     app.connect("source-read", add_navigation)
+    app.connect("doctree-read", number_notebooks, priority=0)  # before Sphinx collects the titles
     app.connect("doctree-read", describe_figures)
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))
