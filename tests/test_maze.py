@@ -12,7 +12,7 @@ CORRIDOR = Maze(("TTTTT", "T..FT", "TTTTT"))
 
 
 def test_bundled_mazes_carry_the_names_of_the_papers():
-    assert len(BUNDLED) == 10
+    assert len(BUNDLED) == 23
     assert [load_maze(name).name.lower() for name in BUNDLED] == list(BUNDLED)
     assert load_maze("WOODS101.5").name == "Woods101.5"
 
@@ -98,8 +98,8 @@ def test_a_maze_built_directly_is_checked(arguments, cause):
 
 
 @pytest.mark.filterwarnings("error")
-def test_food_is_near_enough_in_the_bundled_mazes():
-    for name in BUNDLED:
+def test_food_is_near_enough_in_the_bundled_mazes_but_one():
+    for name in set(BUNDLED) - {"mazef9"}:  # 16 steps
         warn_if_food_is_far(load_maze(name, slip=0.5), discount=0.71, error_threshold=10)
 
 

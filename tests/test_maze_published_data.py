@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from xcs_core.mazes import action_values, load_maze, optimal_steps
+from xcs_core.replication.benchmark import PUBLISHED
 
 FOLDER = os.environ.get("XCS_OUTSIDE_DATA", "")
 pytestmark = pytest.mark.skipif(not FOLDER, reason="XCS_OUTSIDE_DATA is not set")
@@ -44,3 +45,25 @@ def test_woods2_is_woods1_with_three_bit_sensors(slip):
     woods2 = load_maze(Path(FOLDER, "maze-files", "lanzi-woods2.map"), slip)
     assert (woods2.input_bits, len(woods2.cells)) == (24, 288)
     assert optimal_steps(woods2) == pytest.approx(optimal_steps(load_maze("woods1", slip)))
+
+
+def test_the_benchmarks_mazes_are_the_bundled_ones():
+    paths = list(Path(FOLDER, "benchmark").glob("*.txt"))
+    assert len(paths) == 13
+    for path in paths:
+        assert load_maze(path).rows == load_maze(path.stem).rows, path.name
+
+
+def test_the_benchmarks_figures_are_quoted_rightly_and_its_optima_are_ours():
+    with Path(FOLDER, "benchmark", "published-best.csv").open(newline="") as file:
+        rows = {row["maze"]: row for row in csv.DictReader(file)}
+    assert rows.keys() == PUBLISHED.keys()
+    for name, row in rows.items():
+        assert PUBLISHED[name] == (
+            float(row["listed_optimum"]),
+            float(row["best_no_slip"]),
+            row["no_slip_by"].replace(",", " ").split()[0],
+            float(row["best_slip_025"]),
+            row["slip_025_by"].replace(",", " ").split()[0],
+        )
+        assert optimal_steps(load_maze(name)) == pytest.approx(float(row["exact_optimum"]), abs=5e-5)

@@ -66,7 +66,7 @@ def test_the_playground_shows_every_learner(learner):
     move(playground, learner=convert("learner", learner))
     assert playground.status.value == "Done."
     (result,) = playground.results.values()
-    assert result.learner.memory_bits == {"xcsm": 1, "aliased": 8}.get(learner, 0)
+    assert result.learner.memory_bits == {"xcsm": 1, "aliased": 8, "xcsm_lambda": 3}.get(learner, 0)
     assert results_of_its_code(playground) == playground.results
     assert result.population().condition[0] in playground.rules.value
     playground.start.value = (3, 1)

@@ -74,7 +74,7 @@ SLIPPERY = {
     "beta": 0.01,
     "ga_threshold": 1000,
     "ga_subsumption": False,
-    "gamma": 0.85,
+    "gamma": 0.95,
     "population_size": 3200,
     "learning_step_limit": 50,
 }
@@ -84,11 +84,35 @@ ALIASED = {
     "register": "digest",
     "write_on_change": True,
     "beta": 0.02,
+    "gamma": 0.85,
     "exploration_rate": 0.5,
     "wildcards": 0.1,
     "internal_wildcards": 0.1,
     "population_size": 8000,
     "learning_step_limit": 0,
+}
+XCSM_LAMBDA = {
+    "memory_bits": 3,
+    "write_on_change": True,
+    "lambda_returns": True,
+    "return_lambda": 1.0,
+    "return_horizon": 8,
+    "untried_action_rate": 0.25,
+    "exploration_rate": 0.0,
+    "learning_step_limit": 30,
+    "covering": "all_moves",
+    "initial_prediction": 300.0,
+    "accuracy": "relative",
+    "error_threshold": 1.0,
+    "beta": 0.005,
+    "gamma": 0.95,
+    "population_size": 8000,
+    "ga_threshold": 10_000,
+    "ga_subsumption": False,
+    "action_mutation": "whole",
+    "child_start": "quartered",
+    "wildcards": 0.0,
+    "internal_action_wildcards": 0.2,
 }
 
 LEARNER_PRESETS: dict[str, dict[str, Any]] = {
@@ -99,6 +123,7 @@ LEARNER_PRESETS: dict[str, dict[str, Any]] = {
     "lanzi1998_departure": LANZI_1998_DEPARTURE,
     "slippery": SLIPPERY,
     "aliased": ALIASED,
+    "xcsm_lambda": XCSM_LAMBDA,
 }
 
 SCHEDULE_PRESETS: dict[str, dict[str, Any]] = {

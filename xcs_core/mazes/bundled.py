@@ -98,6 +98,128 @@ GRIDS = {
         T.TFT.T.T
         TTTTTTTTT
     """,
+    # The rest of the benchmark of aliased mazes. docs/mazes.md credits each.
+    "Cassandra4x4": """
+        TTTTTT
+        T....T
+        T....T
+        T....T
+        T...FT
+        TTTTTT
+    """,
+    "Littman57": """
+        TTTTTTTTTTTTT
+        T...........T
+        TTT.T.T.TFTTT
+        TTTTTTTTTTTTT
+    """,
+    "Littman89": """
+        TTTTTTTTT
+        TT.....TT
+        T..T.T..T
+        TT.T.T.TT
+        T..T.T.FT
+        TT.....TT
+        TTTTTTTTT
+    """,
+    "MazeB": """
+        TTTTTTTT
+        T....TTT
+        T..T.TFT
+        TT.T...T
+        TT..T..T
+        T.T..T.T
+        T......T
+        TTTTTTTT
+    """,
+    "MazeD": """
+        TTTTTTTT
+        T.....TT
+        TT.T...T
+        TT...T.T
+        T..TTFTT
+        T...T..T
+        T.T...TT
+        TTTTTTTT
+    """,
+    "MazeE1": """
+        TTTTTTTTT
+        T.......T
+        T.T...T.T
+        T.......T
+        T...F...T
+        T.......T
+        T.T...T.T
+        T.......T
+        TTTTTTTTT
+    """,
+    "MazeE2": """
+        TTTTTTTTT
+        T.......T
+        T.......T
+        T.......T
+        T...F...T
+        T.......T
+        T.......T
+        T.......T
+        TTTTTTTTT
+    """,
+    "MazeE3": """
+        TTTTTTTTTTT
+        T.........T
+        T.........T
+        T.........T
+        T.........T
+        T....F....T
+        T.........T
+        T.........T
+        T.........T
+        T.........T
+        TTTTTTTTTTT
+    """,
+    "MazeF4": """
+        TTTTTTT
+        T....FT
+        T.TTTTT
+        T....TT
+        T.TTTTT
+        TTTTTTT
+    """,
+    "MazeF9": """
+        TTTTTTTTTTT
+        TTTT...TTTT
+        T....T...FT
+        T.TTTTTTTTT
+        T.TT...TTTT
+        T....T...TT
+        T.TTTTTTTTT
+        TTTTTTTTTTT
+    """,
+    "MiyazakiA": """
+        TTTTTTTT
+        T..T.TTT
+        T......T
+        TT...TFT
+        T......T
+        T..T...T
+        T......T
+        TTTTTTTT
+    """,
+    "MiyazakiB": """
+        TTTTTTTT
+        T..T.TTT
+        T....TTT
+        TT...TFT
+        T......T
+        T..T...T
+        T......T
+        TTTTTTTT
+    """,
+    "Woods100": """
+        TTTTTTTTT
+        T...F...T
+        TTTTTTTTT
+    """,
 }
 
 BUNDLED = tuple(name.lower() for name in GRIDS)

@@ -12,7 +12,7 @@ from xcs_core.runs.progress import running_kernel, someone_is_watching
 
 Reader = Callable[[str, object], Any]
 
-_LEARNERS = ("xcs", "xcs_mu", "xcsm", "q_learning", "slippery", "aliased")
+_LEARNERS = ("xcs", "xcs_mu", "xcsm", "q_learning", "slippery", "aliased", "xcsm_lambda")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _ASSIGNMENT = re.compile(r"^(\w+) *(?::[^=\n]+)?=(?!=)", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"0,\d+")

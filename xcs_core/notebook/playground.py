@@ -28,6 +28,7 @@ LEARNERS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "q_learning": ("Q-learning", Q_LEARNING, {}),
     "slippery": ("slippery preset", "slippery", {}),
     "aliased": ("aliased preset", "aliased", {}),
+    "xcsm_lambda": ("xcsm_lambda preset", "xcsm_lambda", {}),
 }
 
 

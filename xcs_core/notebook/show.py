@@ -8,10 +8,11 @@ from .insides import evolution, source
 from .maps import heat, mazes, moves, policy, slip_model, walks
 from .output import show_own_figure as figure
 from .output import show_table as table
-from .summaries import distances, variants
+from .summaries import against_published, distances, variants
 from .verdicts import verdict
 
 __all__ = [
+    "against_published",
     "against_slip",
     "curves",
     "distances",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import pandas as pd
 
+from ..plots.scores import draw_dots
 from ..plots.style import BLUE, GREY, INK, VERMILION, new_figure, shared_legend, styled
 from ..replication.wide import THE_PRESET
 from . import charts
@@ -14,6 +15,26 @@ def variants(name: str, title: str, table: pd.DataFrame, panel: str = "maze") ->
     """A row per variant and a panel per maze, or other column: each run's final steps over the optimum."""
     rows = charts.coloured(table).assign(panel=table[panel], row=table["variant"], value=table["ratio"])
     charts.dots(name, title, rows[["panel", "row", "series", "colour", "value"]])
+
+
+@styled
+def against_published(name: str, title: str, table: pd.DataFrame) -> None:
+    """The benchmark's table: a row per maze, a panel per slip, and a mark for the best published figure."""
+    table = charts.coloured(table.dropna(subset="published"))
+    mazes, series = (list(table[column].unique()) for column in ("maze", "series"))
+    figure, all_axes = new_figure(title, table["slip"].nunique(), (10, 1.6 + 0.34 * len(mazes)), sharey=True)
+    for axes, (slip, panel) in zip(all_axes, table.groupby("slip"), strict=True):
+        draw_dots(axes, panel.assign(row=panel["maze"], value=panel["ratio"]), mazes, series)
+        best = (panel["published"] / panel["optimum"]).groupby(panel["maze"]).first()[mazes]
+        axes.plot(best, range(len(mazes)), "x", color=VERMILION, markeredgewidth=1.8, label="best published")
+        kinds = " or ".join(sorted(panel["yardstick"].unique()))
+        axes.set(title=f"slip {slip:g}" if slip else "no slip", xlabel=f"final steps ÷ {kinds}")
+    shared_legend(figure, all_axes)
+    means = table.groupby(["slip", "series", "maze"], sort=False)[["steps", "published"]].mean().reset_index()
+    ahead = (means["steps"] < means["published"]).groupby([means["series"], means["slip"]]).sum()
+    counts = "; ".join(f"{label} at slip {slip:g} in {count}" for (label, slip), count in dict(ahead).items())
+    description = f"A tick per run in {len(mazes)} mazes. Ahead of the best published figure is {counts}."
+    show_figure(name, figure, means, description)
 
 
 @styled

@@ -48,7 +48,7 @@ def colour_of(learner: Learner) -> str:
     if not isinstance(learner, XCS):
         return GREY
     if learner.accuracy == "relative":
-        return INDIGO
+        return TEAL if learner.lambda_returns else INDIGO
     if learner.estimate_noise:
         return BLUE
     if not learner.generalise_in_covering:

@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..mazes import Maze, load_maze, optimal_steps
+from ..mazes import Maze, load_maze, yardstick
 from ..mazes.maze import SLIP_MODELS
 from ..runs.bootstrap import interval
 from ..runs.jobs import Job
 from ..runs.progress import with_progress
 from ..settings import XCS, QLearning, Schedule
+from . import benchmark
 from .claims import Judgement
 from .claims_1999 import LEARNERS, STRIPS, strip_maze
 from .criteria import REPLICATED
@@ -36,6 +37,12 @@ THE_PRESET = "the preset"
 SLIPPERY_SCHEDULE = Schedule(problems=20_000)
 # A variant that loops would spend most of the study's time at the usual cap.
 ALIASED_SCHEDULE = Schedule(problems=50_000, final_tests=2500, max_steps=50)
+# For each preset of ours: the mazes, the slip and the schedule of its ablation.
+ABLATION_TASKS = {
+    "slippery": (("woods1", "maze4", "maze6"), 0.5, SLIPPERY_SCHEDULE),
+    "aliased": (("maze7", "woods102", "maze10"), 0.0, ALIASED_SCHEDULE),
+    "xcsm_lambda": (("maze7", "woods102", "maze10"), 0.0, ALIASED_SCHEDULE.replace(problems=20_000)),
+}
 ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
     "slippery": {
         "the papers' error, not relative error": {"accuracy": "exponential", "error_threshold": 10.0},
@@ -61,6 +68,18 @@ ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
         "a fifth of the population": {"population_size": 1600},
         "wholly random exploration": {"exploration_rate": 1.0},
     },
+    "xcsm_lambda": {
+        "one-step payoffs (λ 0)": {"return_lambda": 0.0},
+        "random actions from [M] only": {"untried_action_rate": 0.0, "exploration_rate": 0.25},
+        "β 0.2, not a falling rate": {"beta": 0.2},
+        "the papers' error, not relative error": {"accuracy": "exponential", "error_threshold": 10.0},
+        "γ 0.71": {"gamma": 0.71},
+        "the register is written at every step": {"write_on_change": False},
+        "1 register bit": {"memory_bits": 1},
+        "no # from covering": {"generalise_in_covering": False},
+        "a frequent GA (θ 500)": {"ga_threshold": 500},
+        "no GA": {"ga_threshold": 10**12},
+    },
 }
 
 
@@ -79,7 +98,7 @@ def score_table(scores: Scores, cells: Iterable[Scoring]) -> pd.DataFrame:
     """A row per experiment and run."""
     tables = []
     for cell in with_progress(list(cells), "experiments"):
-        job, optimum = cell.job, optimal_steps(cell.job.maze)
+        job, (kind, optimum) = cell.job, yardstick(cell.job.maze)
         (steps,) = scores.of(job, [SCORED.steps], cell.runs)
         labels = {
             "preset": cell.preset,
@@ -89,7 +108,7 @@ def score_table(scores: Scores, cells: Iterable[Scoring]) -> pd.DataFrame:
         }
         setup = {"slip": max(job.maze.slips), "seed": job.seed, "runs": cell.runs, "settings": describe(job)}
         numbers = {"run": range(cell.runs), "steps": steps, "optimum": optimum, "ratio": steps / optimum}
-        tables.append(pd.DataFrame({**labels, **setup, **numbers}))
+        tables.append(pd.DataFrame({**labels, **setup, **numbers, "yardstick": kind}))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -133,13 +152,29 @@ def strips(reading: Reading) -> Iterator[Scoring]:
 
 
 def ablation(reading: Reading, preset: str) -> Iterator[Scoring]:
-    if preset == "slippery":
-        mazes, schedule = [load_maze(name, 0.5) for name in ("woods1", "maze4", "maze6")], SLIPPERY_SCHEDULE
-    else:
-        mazes, schedule = [load_maze(name) for name in ("maze7", "woods102", "maze10")], ALIASED_SCHEDULE
+    names, slip, schedule = ABLATION_TASKS[preset]
+    mazes = [load_maze(name, slip) for name in names]
     for variant, maze in product((THE_PRESET, *ABLATIONS[preset]), mazes):
         job = Job(XCS.preset(preset, **ABLATIONS[preset].get(variant, {})), maze, schedule, reading.seed)
         yield Scoring(preset, variant, preset, job, min(reading.runs, SWEEP_RUNS))
+
+
+def benchmark_mazes(reading: Reading) -> Iterator[Scoring]:
+    few = min(reading.runs, SWEEP_RUNS)
+    entrants = (
+        ("xcsm_lambda", "xcsm_lambda", benchmark.SCHEDULE, reading.runs),
+        ("xcsm_lambda, shorter", "xcsm_lambda", benchmark.EQUAL_SCHEDULE, few),
+        ("aliased", "aliased", benchmark.SCHEDULE, few),
+    )
+    tasks = [*product(benchmark.PUBLISHED, (0, benchmark.SLIP)), *product(benchmark.WITHOUT_RESULTS, [0])]
+    for (name, slip), (series, preset, schedule, runs) in product(tasks, entrants):
+        maze = load_maze(name).with_slip(slip, model="uniform")
+        yield Scoring(preset, name, series, Job(XCS.preset(preset), maze, schedule, reading.seed), runs)
+
+
+def _benchmark(scores: Scores, seed: int, runs: int, _requests: Mapping[str, Any]) -> pd.DataFrame:
+    cells = benchmark_mazes(Reading("xcsm_lambda", seed, runs))
+    return benchmark.beside_the_published(score_table(scores, cells))
 
 
 def _compared(reading: Reading, variant: str, maze: Maze, labels: Sequence[str]) -> Iterator[Scoring]:
@@ -179,8 +214,8 @@ STUDIES: dict[str, Callable[[Scores, int, int, Mapping[str, Any]], pd.DataFrame]
     "strips": partial(_scored, strips, PRESETS[1999]),
     "open_choices_1999": partial(_open_choices, "lanzi1999"),
     "open_choices_1998": partial(_open_choices, "lanzi1998"),
-    "ablation_slippery": partial(_scored, partial(ablation, preset="slippery"), ["slippery"]),
-    "ablation_aliased": partial(_scored, partial(ablation, preset="aliased"), ["aliased"]),
+    **{f"ablation_{name}": partial(_scored, partial(ablation, preset=name), [name]) for name in ABLATIONS},
+    "benchmark": _benchmark,
 }
 
 

@@ -133,6 +133,12 @@ def rules_needed(agent: Agent) -> int:
     return len(rules.drop_duplicates("situation").drop(columns="situation").drop_duplicates())
 
 
+def situations_met(agent: Agent) -> int:
+    """How many pairs of an input and a register value the final policy meets: a table's entries for it."""
+    steps = policy_steps(agent)[["row", "column", "register"]].to_numpy()
+    return len({(agent.maze.sensors((row, column)), register) for row, column, register in steps})
+
+
 def after_one_step(agent: Agent, cell: Cell, action_set: pd.DataFrame) -> pd.DataFrame:
     """These rules after the engine has let them act once from a cell next to food, and updated them."""
     rules = rules_from_table(action_set, agent.maze.input_bits, agent.learner.memory_bits)
