@@ -105,7 +105,7 @@ def test_the_docs_give_the_presets_that_version_1_0_saved():
         )[1],
         names,
     )
-    for preset in ("lanzi1999", "lanzi1999_departure", "lanzi1998"):
+    for preset in ("lanzi1999", "lanzi1999_departure", "lanzi1998", "slippery"):
         saved = xc.load_result(scorecard.ROOT / f"tests/data/saved_by_1_0/{preset}.xcs").learner
         assert changes(saved, names[preset]).keys() <= {
             "population_size",
