@@ -1,11 +1,11 @@
 """The match set [M], the prediction array, and the action set [A] (1999, §2)."""
 
 from .arithmetic import count_ones, lowest_bit, without_lowest_bit
-from .compiling import inlined, outlined
+from .compiling import inlined
 from .layout import NONE, Learner, MatchSet, Record
 
 
-@outlined
+@inlined
 def form_match_set(learner: Learner, input_index: int, register: int) -> None:
     """[M]: the rules whose condition agrees with the sensors and the register."""
     population, match_set = learner.population, learner.match_set

@@ -1,6 +1,6 @@
 """What follows a payoff: the update of [A], and the discovery of new rules in it."""
 
-from .compiling import outlined
+from .compiling import inlined
 from .deletion import trim
 from .genetic import ga_is_due, run_ga
 from .layout import Learner, World
@@ -8,7 +8,7 @@ from .specify import specify, specify_is_due
 from .update import update_action_set
 
 
-@outlined
+@inlined
 def reinforce(learner: Learner, world: World, payoff: float) -> None:
     """Update the action set with its payoff and, in a learning problem, let it breed."""
     settings, walk = learner.settings, world.walk
@@ -20,4 +20,5 @@ def reinforce(learner: Learner, world: World, payoff: float) -> None:
         specify(learner, walk.clock)
     if walk.learning and ga_is_due(learner, walk.clock):
         run_ga(learner, walk.clock)
-    trim(learner.population, settings, learner.stream, settings.population_size)
+    if walk.learning or settings.specify_in_tests:
+        trim(learner.population, settings, learner.stream, settings.population_size)
