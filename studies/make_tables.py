@@ -1,6 +1,6 @@
 """Compute the stored scores: python -m studies.make_tables [STUDY ...]
 
-All of them take about an hour and a half on two cores. Runs that this engine has made already are kept, so the
+All of them take about 90 minutes on two cores. Runs that this engine has made already are kept, so the
 command can be stopped and started again.
 """
 
