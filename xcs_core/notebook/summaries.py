@@ -28,7 +28,9 @@ def against_published(name: str, title: str, table: pd.DataFrame) -> None:
         best = (panel["published"] / panel["optimum"]).groupby(panel["maze"]).first()[mazes]
         axes.plot(best, range(len(mazes)), "x", color=VERMILION, markeredgewidth=1.8, label="best published")
         kinds = " or ".join(sorted(panel["yardstick"].unique()))
-        axes.set(title=f"slip {slip:g}" if slip else "no slip", xlabel=f"final steps ÷ {kinds}")
+        axes.set(
+            title=f"slip {panel['slip'].max():g}" if slip else "no slip", xlabel=f"final steps ÷ {kinds}"
+        )
     shared_legend(figure, all_axes)
     means = table.groupby(["slip", "series", "maze"], sort=False)[["steps", "published"]].mean().reset_index()
     ahead = (means["steps"] < means["published"]).groupby([means["series"], means["slip"]]).sum()
