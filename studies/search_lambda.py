@@ -1,6 +1,6 @@
 """Search the settings of the xcsm_lambda preset: python -m studies.search_lambda [TRIALS]
 
-Optuna's TPE proposes settings, and each gets a few runs on a seed of its own. A search that is stopped
+Optuna's TPE proposes settings, and each gets a run per task on a seed of its own. A search that is stopped
 goes on from its journal. It ends by writing studies/results/xcsm_lambda.csv.
 """
 
@@ -11,6 +11,7 @@ import numpy as np
 import optuna
 
 import xcs_core as xc
+from xcs_core.replication.benchmark import SCHEDULE, SLIP
 
 from .search_preset import FIRST_SEED, HERE, finished, open_study, table
 
@@ -40,12 +41,11 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "internal_wildcards": (0.0, 0.15, 0.35),
     "internal_action_wildcards": (0.0, 0.2, 0.5),
 }
-SHORT = xc.Schedule(problems=10_000, alternate=True, max_steps=100, final_tests=500)
 LONG = xc.Schedule(problems=50_000, max_steps=100, final_tests=2500)
 # A maze, a slip and a schedule. These are the tasks that tell settings apart.
 TASKS = [
-    *((name, 0.0, SHORT) for name in ("littman57", "mazee2", "woods102", "maze10", "woods14")),
-    *((name, 0.25, SHORT) for name in ("littman57", "mazef4", "maze7")),
+    *((name, 0.0, SCHEDULE) for name in ("littman57", "mazee2", "woods102", "maze10", "woods14")),
+    *((name, SLIP, SCHEDULE) for name in ("littman57", "mazef4", "maze7")),
     ("maze10", 0.0, LONG),
 ]
 

@@ -169,3 +169,13 @@ def test_the_engines_fingerprint_tries_every_reading_of_every_choice():
         if isinstance(field.default, bool | str):
             readings = set(field.metadata["allowed"] or (False, True))
             assert {getattr(each, field.name) for each in learners} == readings, field.name
+
+
+def test_a_wide_studys_lower_bound_is_not_called_the_optimum(monkeypatch):
+    figures = []
+    monkeypatch.setattr(
+        "xcs_core.notebook.charts.show_figure", lambda _, figure, *rest: figures.append(figure)
+    )
+    table = studies.wide_study("benchmark", 0, 1).query("maze == 'Maze7' and slip > 0")
+    xc.show.variants("name", "title", table)
+    assert figures[0].axes[0].get_xlabel() == "final steps ÷ lower bound"

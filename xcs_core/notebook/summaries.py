@@ -14,7 +14,7 @@ from .output import show_figure, show_table
 def variants(name: str, title: str, table: pd.DataFrame, panel: str = "maze") -> None:
     """A row per variant and a panel per maze, or other column: each run's final steps over the optimum."""
     rows = charts.coloured(table).assign(panel=table[panel], row=table["variant"], value=table["ratio"])
-    charts.dots(name, title, rows[["panel", "row", "series", "colour", "value"]])
+    charts.dots(name, title, rows.filter(["panel", "row", "series", "colour", "value", "yardstick"]))
 
 
 @styled

@@ -50,7 +50,10 @@ def beside_the_published(scores: pd.DataFrame) -> pd.DataFrame:
     rows = [
         (name, slip, steps, system, each.listed_optimum)
         for name, each in PUBLISHED.items()
-        for slip, steps, system in ((0.0, *each[1:3]), (SLIP, *each[3:]))
+        for slip, steps, system in (
+            (0.0, each.steps, each.system),
+            (SLIP, each.steps_with_slip, each.system_with_slip),
+        )
     ]
     columns = ["maze", "slip", "published", "published by", "listed optimum"]
     return scores.merge(pd.DataFrame(rows, columns=columns), how="left", on=["maze", "slip"])
