@@ -10,6 +10,7 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
+  - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - nbconvert-core>=7.16.5
   - numba>=0.61

@@ -7,6 +7,7 @@ import time
 import tracemalloc
 from importlib.util import find_spec
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import xcs_core as xc
 from xcs_core.settings import learner_name
@@ -64,6 +65,40 @@ def harder_workloads() -> None:
         report(f"Woods102, {learner_name(learner)}", time_ours(learner, woods102, schedule, 4))
 
 
+class Restated(xc.CompiledXCS):
+    def update_prediction(self, rule: Any, payoff: float, rate: float, action_set: Any) -> None:
+        rule.prediction += rate * (payoff - rule.prediction)
+
+    def update_error(self, rule: Any, payoff: float, rate: float, action_set: Any) -> None:
+        miss = abs(payoff - rule.prediction) - rule.noise
+        rule.error += rate * ((miss if miss >= 0 else self.settings.error_threshold) - rule.error)
+
+
+class Edited(Restated):
+    def update_prediction(self, rule: Any, payoff: float, rate: float, action_set: Any) -> None:
+        rule.prediction += 0.5 * rate * (payoff - rule.prediction)
+
+
+def a_compiled_variant() -> None:
+    """A CompiledXCS that restates the engine's two updates"""
+    for label, variant in (("the first variant", Restated()), ("an edited one", Edited())):
+        report(
+            f"{label}: compiling", f"{time_ours(variant, MAZE4, xc.Schedule(problems=9), 1).seconds:7.1f} s"
+        )
+    icy = (COLLAPSING.replace(estimate_noise=True), MAZE4.with_slip(0.5), xc.Schedule(), 4)
+    for label, (learner, *task) in {
+        "Maze4": (XCSLIB, MAZE4, SCHEDULE, 20),
+        "Maze4, slip 0.5, XCSμ": icy,
+    }.items():
+        report(label, beside_its_restatement(learner, *task))
+
+
+def beside_its_restatement(learner: Any, *task: Any) -> str:
+    engine, variant = time_ours(learner, *task), time_ours(Restated(learner), *task)
+    same = xc.run(learner, *task).to_frame().equals(xc.run(Restated(learner), *task).to_frame())
+    return f"{variant.seconds / engine.seconds:7.2f} × the time; {'the same' if same else 'OTHER'} bits"
+
+
 def the_plain_one() -> None:
     """PlainXCS, on the first workload with a tenth of the problems"""
     schedule = SCHEDULE.replace(problems=SCHEDULE.problems // 10)
@@ -111,6 +146,13 @@ def _peak_bytes(schedule: xc.Schedule) -> int:
 
 if __name__ == "__main__":
     time_ours(XCSLIB, MAZE4, SCHEDULE, 1)
-    for section in (beside_the_peer, harder_workloads, the_plain_one, scaling, cores_and_start):
+    for section in (
+        beside_the_peer,
+        harder_workloads,
+        a_compiled_variant,
+        the_plain_one,
+        scaling,
+        cores_and_start,
+    ):
         print(section.__doc__)
         section()

@@ -34,7 +34,11 @@ def combined(timings: Sequence[Timing]) -> Timing:
 
 
 def time_ours(
-    learner: xc.XCS | xc.PlainXCS, maze: xc.Maze, schedule: xc.Schedule, runs: int, seed: int = 0
+    learner: xc.XCS | xc.PlainXCS | xc.CompiledXCS,
+    maze: xc.Maze,
+    schedule: xc.Schedule,
+    runs: int,
+    seed: int = 0,
 ) -> Timing:
     """Through the public `run`, on one core, so that all overhead counts."""
     started = time.process_time()

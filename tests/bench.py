@@ -12,6 +12,7 @@ from xcs_core.runs.rules import copy_fields, rules_from_table, rules_to_frame
 from xcs_core.settings import engine_values
 
 INPUT = "1010000000001011"
+MAZE = xc.load_maze("woods1")
 ANY = "#" * 16
 
 
@@ -23,8 +24,15 @@ def rule(fixed=0, action="N", **numbers):
 def learner_with(rules, holds=0, **settings):
     """[M] is formed for INPUT and a register that `holds` a value, and [A] for the first rule's action."""
     settings = xc.XCS(**settings)
-    given = copy_fields(rules_from_table(rules, 16, settings.memory_bits), layout.RULE)
-    learner = new_learner(engine_values(settings), np.array([int(INPUT, 2)]), 16, new_stream("bench"), given)
+    given = copy_fields(rules_from_table(rules, MAZE, settings), layout.RULE)
+    learner = new_learner(
+        engine_values(settings) | {"unlisted_bits": 0},
+        np.array([int(INPUT, 2)]),
+        16,
+        new_stream("bench"),
+        given,
+        np.zeros((len(given), 0)),
+    )
     rebuild(learner.population, learner.settings)
     form_match_set(learner, 0, holds)
     if rules:
@@ -34,7 +42,11 @@ def learner_with(rules, holds=0, **settings):
 
 def table(learner, rules=None):
     rules = learner.population.rules if rules is None else rules
-    return rules_to_frame(rules[rules["numerosity"] > 0], 16, learner.settings.memory_bits)
+    return rules_to_frame(
+        rules[rules["numerosity"] > 0],
+        MAZE,
+        xc.XCS(memory_bits=int(learner.settings.memory_bits), covering="empty"),
+    )
 
 
 def members(learner):

@@ -17,8 +17,8 @@ from bs4 import BeautifulSoup
 
 from studies.refresh_notebooks import refresh
 from xcs_core.cli import bundle, main
-from xcs_core.cli.claims import take_verdicts, write_claims
 from xcs_core.cli.kernel import shared_cache
+from xcs_core.cli.verdict_files import take_verdicts, write_claims
 
 REAL_NOTEBOOKS = bundle.FOLDER
 PRELUDE = """
@@ -106,6 +106,7 @@ def test_every_link_in_a_copy_stays_within_it(monkeypatch):
     links = [
         (file.parent / target).resolve()
         for file in files
+        if file.suffix != ".png"
         for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", file.read_text("utf-8"))
     ]
     assert Path("copy/docs/choices.md").resolve() in links
@@ -276,3 +277,11 @@ def test_a_refreshed_notebook_is_bare_and_strict_nbval_guards_its_numbers(tmp_pa
     report = subprocess.run(nbval, capture_output=True, text=True, timeout=120).stdout
     assert "FAILED changed.ipynb" in report
     assert "1 failed, 7 passed" in report
+
+
+def test_a_claim_says_that_it_has_no_page_and_titles_its_panels_in_words(capsys):
+    assert (
+        main(["reproduce", "S11", "--out", "out", "--html", "-p", "runs", "1", "-p", "problems", "20"]) == 0
+    )
+    assert "A claim has no web page" in capsys.readouterr().out
+    assert set(pd.read_csv("out/figures/S11.csv")["panel"]) == {"as stated", "with the departure"}

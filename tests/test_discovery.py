@@ -236,7 +236,7 @@ def test_neither_a_deleted_rule_nor_its_successor_stays_in_the_action_set():
     successor = learner_with([rule(9)]).population.rules[0]
     for slot in (0, 1):
         change_numerosity(learner.population, learner.settings, slot, -1)
-    insert(learner.population, learner.settings, successor)
+    insert(learner.population, learner.settings, successor, (-1, -1))
     form_action_set(learner, 0)
     assert members(learner) == [2]
 

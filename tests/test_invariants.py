@@ -7,8 +7,7 @@ from dataclasses import fields
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, reject, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, reject, settings, strategies as st
 
 import xcs_core as xc
 from xcs_core.engine import entry, xcs
@@ -67,15 +66,21 @@ def mazes(draw):
 def built(learner, maze, problems, seed):
     schedule = engine_values(xc.Schedule(problems=problems, max_steps=20, final_tests=problems // 4))
     schedule |= {
+        **maze.noise._asdict(),
         "frozen": False,
         "start": -1,
         "first_traced": 0,
         "uniform_slip": maze.slip_model == "uniform",
     }
-    world = new_world(schedule, maze.inputs, maze.next_cell, maze.slips)
+    world = new_world(schedule, maze.inputs, maze._flips, maze.next_cell, maze.slips)
     stream = new_stream(seed, 0)
     return new_learner(
-        engine_values(learner), world.inputs, maze.input_bits, stream, np.zeros(0, RULE)
+        engine_values(learner) | {"unlisted_bits": 0},
+        world.inputs,
+        maze.input_bits,
+        stream,
+        np.zeros(0, RULE),
+        np.zeros((0, 0)),
     ), world
 
 
@@ -85,7 +90,7 @@ def built(learner, maze, problems, seed):
 @given(learners(), mazes(), st.integers(0, 1000))
 def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
     state, world = built(learner, maze, 600, seed)
-    entry.run_xcs(state, world, 750 * 20)
+    entry.run_xcs(state, world, 750 * 20 * 2)  # paying a λ-return counts as a step too
     assert world.walk.problem == 750
 
     population = state.population
@@ -164,3 +169,13 @@ def test_no_access_is_out_of_bounds():
         command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True, timeout=900
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_an_interrupt_can_come_between_two_lambda_returns():
+    learner = xc.XCS(lambda_returns=True, return_horizon=5)
+    state, world = built(learner, xc.load_maze("woods14"), 600, 0)
+    unpaid = []
+    for _ in range(10):
+        entry.run_xcs(state, world, 1)
+        unpaid.append(world.walk.unpaid)
+    assert unpaid == [1, 2, 3, 4, 5, 4, 3, 2, 1, 0]

@@ -150,9 +150,8 @@ def test_the_playground_answers_stops_and_survives_a_reload(lab):
     lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
     lab.reload()
     wait_until_idle(lab)
-    command(lab, "notebook:select-last-run-cell")
-    lab.locator(".jp-WindowedPanel-outer").evaluate("panel => panel.scrollTo(0, 1e6)")
-    for title, content in (("Walk", "This walk"), ("Rules", "most numerous")):
+    go_to_last_cell(lab)
+    for title, content in (("Walk", "This walk"), ("Rules", "most numerous of")):
         lab.locator(".jupyter-widget-Collapse-header", has_text=title).click()
         lab.get_by_text(content).wait_for()
     assert not lab.get_by_text("model not found").count()
@@ -188,3 +187,75 @@ def test_sliders_run_alone_progress_leaves_no_widget_and_links_open(lab, tmp_pat
     lab.locator(".jp-MarkdownViewer h1", has_text="Our choices").wait_for()
     lab.locator(".jp-MarkdownViewer a[href*='07_xcsm_woods']").first.click()
     lab.wait_for_function("window.jupyterapp.shell.currentWidget.title.label.startsWith('07')")
+
+
+def go_to_last_cell(lab):
+    lab.evaluate(
+        """async () => {
+            const notebook = window.jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.length - 1;
+            await notebook.scrollToItem(notebook.activeCellIndex, "start");
+        }"""
+    )
+
+
+def start_a_long_run(lab):
+    for slider in ("problems", "runs", "population_size"):
+        lab.locator(f".xcs-{slider} .noUi-handle").press("End")
+    wait_for_status(lab, "Running")
+
+
+def busy_panels(lab):
+    """Asks the kernel, since a panel that has left the page cannot say."""
+    code = "assert all(each._stop_button.disabled for each in xc.notebook.Panel._shown)"
+    return lab.evaluate(
+        """async code => (await window.jupyterapp.shell.currentWidget.sessionContext.session.kernel
+            .requestExecute({code, silent: true}).done).content.status != "ok" """,
+        code,
+    )
+
+
+def test_no_run_outlives_its_stop_button(lab):
+    def run_last_cell():
+        go_to_last_cell(lab)
+        command(lab, "notebook:run-cell")
+        wait_for_status(lab, "Move a slider")
+
+    run_last_cell()  # alone, in a fresh kernel
+    assert not lab.locator(".xcs-note").is_visible()
+    lab.locator(".xcs-population_size .widget-readout").fill("700")
+    lab.keyboard.press("Enter")
+    wait_for_status(lab, "Done.")
+    assert "population_size=700" in lab.locator(".jp-OutputArea pre", has_text="my_maze").last.text_content()
+
+    start_a_long_run(lab)
+    assert busy_panels(lab)
+    command(lab, "notebook:interrupt-kernel")
+    wait_for_status(lab, "Stopped.")
+
+    run_last_cell()
+    start_a_long_run(lab)
+    run_last_cell()
+    assert not busy_panels(lab)
+
+    start_a_long_run(lab)
+    lab.reload()
+    wait_until_idle(lab)
+    for _ in range(100):  # the page asks for its widgets a moment after it has connected
+        if not (busy := busy_panels(lab)):
+            break
+        time.sleep(0.2)
+    assert not busy
+
+
+def test_a_panel_that_has_lost_its_kernel_says_to_run_the_cell(lab):
+    command(lab, "notebook:run-all-cells")
+    wait_for_status(lab, "Move a slider")
+    lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
+    lab.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()")
+    lab.reload()
+    wait_until_idle(lab)
+    go_to_last_cell(lab)
+    lab.get_by_text("model not found").wait_for(state="attached")
+    assert not lab.get_by_text("model not found").is_visible()
+    assert lab.locator(".xcs-note", has_text="run this cell").is_visible()

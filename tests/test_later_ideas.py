@@ -25,7 +25,9 @@ EAST = [at(1, prediction=100.0), at(2, prediction=200.0), at(3, prediction=400.0
 
 
 def from_the_first_cell(learner, rules, schedule=ONE_TEST, runs=1):
-    return run_job(Job(learner, CORRIDOR, schedule, 0, 1, rules_from_table(rules, 16, 0), start=0), runs)
+    return run_job(
+        Job(learner, CORRIDOR, schedule, 0, 1, rules_from_table(rules, CORRIDOR, learner), start=0), runs
+    )
 
 
 def predictions(result, rules=EAST, run=0):

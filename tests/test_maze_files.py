@@ -1,5 +1,9 @@
 """The reader of users' mazes: every form that it takes, and every fault that it names."""
 
+import warnings
+from itertools import product
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -84,7 +88,17 @@ def test_two_kinds_of_obstacle_or_food_are_kept():
 
 @pytest.mark.parametrize("symbols", ["T.F", "O*F", "TOF", "109"])
 @pytest.mark.parametrize(
-    "remark", ["Maze7", "# my maze", "Woods101,,,,", "F = food", "// TTTTT", "1999 paper"]
+    "remark",
+    [
+        "Maze7",
+        "# my maze",
+        "Woods101,,,,",
+        "F = food",
+        "// TTTTT",
+        "1999 paper",
+        "Maze 10101",
+        "Best path ..... 2.9 steps",
+    ],
 )
 def test_titles_and_notes_are_skipped_and_reported(symbols, remark):
     with pytest.warns(SkippedLinesWarning, match=r"4 rows from lines 2 to 5.*line 1 .*line 7 ") as caught:
@@ -116,11 +130,57 @@ def test_no_single_typo_changes_the_maze_unnoticed(symbols):
         (spelt("|,*"), {"|": "T", ",": ".", "*": "F"}),
         (spelt("109").replace("0", "S", 1), {"S": "empty"}),
         (TEXT.replace(".", "S", 1), {"S": "empty"}),
+        (spelt("O.$"), {"$": "food"}),
+        (spelt("X*F"), {"X": "obstacle"}),
+        (spelt("0-G"), {"-": "empty"}),
+        (spelt("102"), {"2": "food"}),
+        (spelt("109").replace("0", "S", 1), {"S": "empty", "1": "obstacle"}),
         (spelt("fF9"), {"f": "obstacle", "F": "empty"}),
     ],
 )
 def test_a_legend(text, legend):
     assert Maze.from_text(text, legend=legend).rows == ROWS
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        pytest.param(("...", "TTF", "T.."), id="a mixed border"),
+        pytest.param(("......", ".TF.T.", "......"), id="no maze if 0 were the wall"),
+        pytest.param(("....", ".F..", "....", "..T.", "...."), id="no way to the food if 0 were the wall"),
+    ],
+)
+def test_digits_that_a_legend_and_the_border_leave_open_are_read_with_a_warning(rows):
+    digits = "\n".join(rows).translate(str.maketrans("T.F", "102"))
+    with pytest.warns(UserWarning, match="read 0 as empty and 1 as an obstacle"):
+        assert Maze.from_text(digits, legend={"2": "food"}).rows == rows
+
+
+@pytest.mark.parametrize("note", ["steps: 100", "size = 1000", "tests: 1000, seed: 11", "Woods 1 (1999)"])
+def test_a_number_in_a_note_is_no_row_of_digits(note):
+    with pytest.warns(SkippedLinesWarning, match="skipped line 1 .*line 5"):
+        assert Maze.from_text(f"{note}\n000\n119\n100\n{note}").rows == ("...", "TTF", "T..")
+
+
+@pytest.mark.parametrize("line", ["first row: 100", "Row 1: 100", "row1 = 100", "maze = 100", "top: 001"])
+def test_digits_that_may_be_a_row_are_not_skipped(line):
+    with pytest.raises(ValueError, match=r"[Ll]ine 1"):
+        Maze.from_text(f"{line}\n000\n119\n100")
+
+
+@pytest.mark.parametrize("name", ["woods1", "woods14", "woods101", "maze7"])
+def test_a_partial_legend_and_remarks_never_change_a_maze(name):
+    maze, draw = load_maze(name), Random(name)
+    width = len(maze.rows[0])
+    titles = ["", f"Maze {'10' * width:.{width}}\n", f"Run of 2020 {'*' * width} by Al and Bo\n"]
+    notes = ["", f"\nShortest path {'.' * width} 2.9 steps"]
+    for usual, renamed in product(["T.F", "#.G", "O.F", "O*F", "0*F", "TOF", "109"], range(3)):
+        symbols = usual[:renamed] + "X-$"[renamed] + usual[renamed + 1 :]
+        if symbols != "XOF":  # O is then an obstacle as likely as not
+            grid = str(maze).translate(str.maketrans("T.F", symbols))
+            text = draw.choice(titles) + laid_out(draw.choice(["", " ", ","]), text=grid) + draw.choice(notes)
+            with warnings.catch_warnings(action="ignore"):
+                assert Maze.from_text(text, legend={"X-$"[renamed]: "T.F"[renamed]}) == maze, text
 
 
 def test_with_spaces_as_cells_a_row_of_spaces_is_a_row():
@@ -160,6 +220,13 @@ def test_without_wrap_a_grid_is_walled_in():
         ("first row: " + TEXT, {}, "Line 1 .*among other text"),
         (laid_out(before='rows.append("', after='")'), {}, "Line 1 .*Take any Python"),
         (laid_out(before="list('", after="'),"), {}, "Line 1 .*Take any Python"),
+        ("first row: .....\n..F..\n.TT..", {}, "Line 1 .*among other text"),
+        ("WGWGWGWG\nWG  GGWG\nWG    WG", {"legend": {"W": "obstacle", " ": "empty"}}, "'G' is ambiguous"),
+        (
+            "3\nXXXXX\nX  $X\nXXXXX\n1   A",
+            {"legend": {"X": "T", " ": ".", "$": "F"}},
+            "line 5.*unknown symbol",
+        ),
         ("5\n" + TEXT, {}, "says that the maze has 5 rows, but it has 4"),
         ("TTTT\nT..T", {}, "no food"),
         ("TTTT\nTFFT", {}, "no empty cell"),

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from studies.published import PUBLISHED
 from xcs_core.mazes import action_values, load_maze, optimal_steps
-from xcs_core.replication.benchmark import PUBLISHED
 
 FOLDER = os.environ.get("XCS_OUTSIDE_DATA", "")
 pytestmark = pytest.mark.skipif(not FOLDER, reason="XCS_OUTSIDE_DATA is not set")

@@ -6,13 +6,18 @@ from html import unescape
 import pytest
 
 import xcs_core as xc
-from xcs_core.notebook import Panel, Playground, maps
-from xcs_core.notebook.output import markdown_table
-from xcs_core.notebook.parameters import convert
-from xcs_core.notebook.playground import LEARNERS, OWN_MAZE
+from xcs_core.notebook import Panel, Playground
+from xcs_core.notebook.parameters import READERS, convert
+from xcs_core.notebook.playground import _TYPED, LEARNERS, OWN_MAZE
 from xcs_core.notebook.setups import Setup
+from xcs_core.notebook.show.of_anything import markdown_table
 
 COMPARE = {"XCSμ": {"estimate_noise": True}, "Q-learning": None}
+
+
+@pytest.fixture(autouse=True)
+def no_typed_mazes():
+    _TYPED.clear()
 
 
 def panel(**controls):
@@ -115,7 +120,7 @@ def test_a_change_cancels_the_run_and_only_the_last_values_are_computed(full_run
     assert begun[-1] == 0.2
     assert sliders.results["XCSμ"].schedule.problems == 100
     assert sliders.progress.value == 1
-    assert "slip 0.2, problems 100, runs 1" in " ".join(sliders._caption().split())
+    assert {"slip 0.2", "problems 100", "runs 1"} <= set(" ".join(sliders._caption().split()).split(", "))
 
 
 def test_stop_ends_the_run_and_leaves_no_picture(full_runs):
@@ -161,7 +166,39 @@ def test_a_typed_maze_survives_a_bundled_one_and_a_lost_walk_says_so():
 
 def test_a_mazes_name_stays_text_in_figures_tables_and_csv(tmp_path, monkeypatch):
     monkeypatch.setenv("XCS_CORE_OUTPUT", str(tmp_path))
-    maps.mazes("mine", "A maze", xc.Maze.from_text("TTTT\nT.FT\nTTTT", name=r"=1+1 $\broken$"))
+    xc.show.mazes("mine", "A maze", xc.Maze.from_text("TTTT\nT.FT\nTTTT", name=r"=1+1 $\broken$"))
     assert {path.name for path in (tmp_path / "figures").iterdir()} == {"mine.png", "mine.pdf", "mine.csv"}
     assert "\n'=1+1" in (tmp_path / "figures" / "mine.csv").read_text("utf-8")
     assert markdown_table([{"maze": "<b>|*a*\n[x]"}]).endswith(r"| &lt;b>\|\*a\* \[x\] |")
+
+
+def test_typed_mazes_outlast_an_edit_of_a_bundled_one_and_their_panel():
+    playground = Playground("woods1", "q_learning", problems=1)
+    playground.grid.value = first = "TTTT\nT.FT\nTTTT"
+    move(playground, maze="maze4")
+    playground.grid.value = second = playground.grid.value.replace(".", "T", 1)
+    playground.wait()
+    again = Playground("woods1", "q_learning", problems=1)
+    for name, grid in ((OWN_MAZE, first), (f"{OWN_MAZE} 2", second)):
+        move(again, maze=name)
+        assert again.grid.value == grid
+
+
+def test_a_slider_follows_the_learner_until_it_is_moved_and_after_it_is_moved_back():
+    playground = Playground("maze7", "xcsm", problems=20)
+    bits = playground.controls["memory_bits"]
+    for values, expected in (({"learner": "xcsm_lambda"}, 3), ({"memory_bits": 2, "learner": "xcsm"}, 2)):
+        move(playground, **values)
+        assert bits.value == next(iter(playground.results.values())).learner.memory_bits == expected
+    move(playground, memory_bits=1, learner="aliased")
+    assert bits.value == 8
+
+
+def test_noise_has_sliders_and_the_pasted_code_spares_the_notebooks_parameters():
+    sliders = panel(sensors=0.0, reward=0, irrelevant_bits=2)
+    move(sliders, sensors=0.05)
+    assert sliders.results["XCSμ"].maze.noise == (0.05, 0, 2)
+    names = {}
+    exec(sliders.setup().code(), names)
+    assert names["results"] == sliders.results
+    assert not names.keys() & READERS.keys()

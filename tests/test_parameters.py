@@ -78,10 +78,10 @@ def test_a_bad_value_is_refused_with_its_cause(name, given, message):
         read_parameters({name: given})
 
 
-def papermill(folder, *arguments, defaults=DEFAULTS):
+def papermill(folder, *arguments, defaults=DEFAULTS, read=READ):
     cells = [
         nbformat.v4.new_code_cell(defaults, metadata={"tags": ["parameters"]}),
-        nbformat.v4.new_code_cell(READ),
+        nbformat.v4.new_code_cell(read),
         nbformat.v4.new_code_cell("open('computed', 'w').close()"),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -106,6 +106,15 @@ def test_plain_papermill_may_set_declared_names_the_users_own_and_its_own(tmp_pa
     finished = papermill(tmp_path, *arguments, defaults=f"# Parameters\n{DEFAULTS}")
     assert finished.returncode == 0, finished.stderr
     assert "{'seed': 0, 'runs': 10, 'slips': (0.1, 0.2)}" in finished.stderr
+
+
+@pytest.mark.slow
+def test_none_from_papermill_is_the_value_in_the_notebooks_own_cell(tmp_path):
+    read = 'import xcs_core as xc\nxc.notebook.check_parameters(globals(), "slip", "slips")\n'
+    read += "print([slip, slips])"
+    defaults = "slip = 0.5  # a remark\nslips = None"
+    finished = papermill(tmp_path, "-p", "slip", "None", defaults=defaults, read=read)
+    assert "[0.5, None]" in finished.stderr
 
 
 @pytest.mark.slow

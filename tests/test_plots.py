@@ -11,7 +11,7 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import xcs_core as xc
-from xcs_core.notebook import charts
+from xcs_core.notebook.show.of_results import dot_rows, scores
 
 mpl.use("agg")
 WOODS, SHORT = xc.load_maze("woods1"), xc.Schedule(problems=200, max_steps=50)
@@ -72,8 +72,8 @@ def test_each_maze_keeps_its_own_yardstick_in_view(ax):
 
 def test_a_lower_bound_is_never_called_the_optimum():
     result = quick(maze=xc.load_maze("maze7", slip=0.2))
-    assert "÷ lower bound" in charts.scores({"XCS": result})[0]
-    assert set(charts.dot_rows("", "", "", result).yardstick) == {"lower bound"}
+    assert "÷ lower bound" in scores({"XCS": result})[0]
+    assert set(dot_rows("", "", "", result).yardstick) == {"lower bound"}
     assert xc.compare({"XCS": result})[["ratio", "optimum"]].isna().all(axis=None)
 
 
@@ -81,7 +81,7 @@ def test_a_lower_bound_is_never_called_the_optimum():
 def test_an_interval_needs_five_runs(runs, intervals, ax):
     results = {"XCS": quick(runs=runs)}
     assert bool(xc.plot(results, ax).collections) == intervals
-    assert ("95% interval" in charts.scores(results)[0]) == intervals
+    assert (scores(results)[0]["95% interval"] != "needs 5 runs") == intervals
     assert (xc.compare(results).filter(regex="_(low|high)").notna() == intervals).all(axis=None)
 
 
@@ -139,3 +139,38 @@ def test_values_describe_themselves():
     assert "XCSM2 with Specify in" in repr(quick(xc.XCS(memory_bits=2, specify=True)))
     paths = ElementTree.fromstring(WOODS.with_slip(0.1, [(0, 0)])._repr_svg_())
     assert [path.get("d").count("M") for path in paths] == [15, 8, 1, 1]
+
+
+def test_a_short_runs_score_leaves_out_its_learning_and_says_how_many_tests_it_has():
+    result = quick(schedule=xc.Schedule(problems=200, alternate=True))
+    assert scores({"XCS": result})[0]["steps, last 50 tests"] == result.final_steps(50).mean()
+
+
+def test_a_curve_does_not_hide_an_equal_one(ax):
+    result = quick()
+    lines = xc.plot({"one": result, "the same": result, "again": result}, ax).lines[:3]
+    assert [line.is_dashed() for line in lines] == [False, True, True]
+
+
+def test_a_rule_is_drawn_with_its_neighbours_in_their_places(ax):
+    rule = {"condition": "11 ## 00 1# 10 #0 ## ##", "action": "N", "prediction": 999.6}
+    xc.plot_rules([rule | {"internal_condition": "0#", "internal_action": "#1"}], ax)
+    texts = {text.get_position(): text.get_text() for text in ax.texts}
+    assert [texts[place] for place in ((0, -1), (1, 0), (1, 1), (0, 1), (-1, 1))] == [
+        "11",
+        "00",
+        "1#",
+        "10",
+        "#0",
+    ]
+    assert texts[0, 1.65] == "N, predicts 1000\nif register 0#\nthen #1"
+    assert legend(ax) == ["empty", "obstacle", "food", "not food", "not empty", "don't care"]
+    with pytest.raises(ValueError, match="1 to 60 rules"):
+        xc.plot_rules([rule] * 61)
+
+
+def test_irrelevant_bits_are_not_drawn_as_a_sensors_third(ax):
+    rules = quick(maze=xc.load_maze("woods1").with_noise(irrelevant_bits=8)).population().head(1)
+    *sensors, caption = (text.get_text() for text in xc.plot_rules(rules, ax).texts)
+    assert "".join(sensors) == rules["condition"][0][:16]
+    assert "of 8 other bits" in caption

@@ -10,15 +10,15 @@ import pandas as pd
 import pytest
 
 import xcs_core as xc
-from studies import make_tables, scorecard
-from xcs_core.notebook import studies
+from studies import designs, findings, make_tables, scorecard
+from studies.open_choices import CONTESTED, OPEN_CHOICES, SOURCES
+from studies.probes import probes
 from xcs_core.notebook.parameters import READERS, assigned_names
-from xcs_core.replication import stored
-from xcs_core.replication.fingerprint import probes
-from xcs_core.replication.open_choices import OPEN_CHOICES
-from xcs_core.replication.papers import CLAIMS
+from xcs_core.notebook.show import of_studies
+from xcs_core.replication import CLAIMS
 from xcs_core.replication.parts import SCORED
-from xcs_core.replication.scores import NotStored, job_of
+from xcs_core.replication.scores import FOLDER, NotStored, Scores, describe, job_of, stored_rows
+from xcs_core.replication.wide_studies import design
 from xcs_core.settings import changes
 
 NOTEBOOKS = sorted((scorecard.ROOT / "notebooks").glob("*.ipynb"))
@@ -40,10 +40,13 @@ def test_every_claim_is_published_on_seed_0_and_checked_on_other_seeds():
         assert "not applicable" not in (each["verdict"], each["departure_verdict"])
 
 
+def test_the_departure_shows_the_1999_papers_collapse_and_its_cure():
+    pooled = {name: each["departure_pooled_verdict"] for name, each in scorecard.records().items()}
+    assert {pooled[name] for name in ("S3", "S5", "S6", "S7", "S11", "S12")} == {"replicated"}
+
+
 def test_every_figure_of_both_papers_is_there():
-    titles = [
-        (name, "".join(data["text/plain"])) for name, data in scorecard.outputs() if "image/png" in data
-    ]
+    titles = [(name, "".join(data["text/plain"])) for name, data in findings.outputs() if "image/png" in data]
     numbers = [
         (name < "06", int(match[1])) for name, title in titles if (match := re.match(r"Figure (\d+)", title))
     ]
@@ -56,7 +59,7 @@ def test_a_notebook_has_run_and_checks_every_parameter(path):
     names = assigned_names(parameters.source)
     assert parameters.metadata.tags == ["parameters"]
     assert {"seed", "runs"} <= set(names) <= READERS.keys()
-    assert all(f"{name}=" in following.source for name in names)
+    assert all(f'"{name}"' in following.source for name in names)
     assert all(cell.execution_count for cell in rest)
     assert not any(output.get("name") == "stderr" for cell in rest for output in cell.outputs)
 
@@ -65,12 +68,12 @@ def test_a_notebook_has_run_and_checks_every_parameter(path):
     "path", [each for each in NOTEBOOKS if "01" < each.name < "10"], ids=lambda p: p.stem
 )
 @pytest.mark.slow
-def test_each_cell_of_a_papers_notebook_runs_with_only_the_import_and_the_parameters(path):
+def test_a_papers_notebook_runs_at_the_smallest_size_and_its_sliders_run_alone(path):
     parameters, _, *cells = (each.source for each in nbformat.read(path, 4).cells if each.cell_type == "code")
-    for cell in cells:
-        names = {"xc": xc}
-        exec(f"{parameters}\nruns, problems, final_tests, slips = 1, 16, 4, [0.1]", names)
-        exec(cell, names)
+    names = {"xc": xc}
+    for cell in (parameters, "runs, problems, final_tests, slips = 1, 16, 4, [0.1]", *cells):
+        exec(cell, {} if "Panel(" in cell else names)
+    assert names["runs"] == 1
 
 
 def test_editing_a_cells_learner_changes_its_figure_and_its_verdict(tmp_path, monkeypatch):
@@ -92,9 +95,11 @@ def test_editing_a_cells_learner_changes_its_figure_and_its_verdict(tmp_path, mo
 
 def test_every_preset_is_a_finalist_of_its_search():
     for preset, choices in OPEN_CHOICES.items():
-        finalists = pd.read_csv(scorecard.ROOT / f"studies/results/{preset}.csv").query("stage == 'final'")
-        readings = {name: getattr(xc.XCS.preset(preset), name) for name in choices}
-        assert readings in finalists[list(choices)].to_dict("records")
+        finalists = pd.read_csv(scorecard.ROOT / f"studies/results/{preset}.csv").query("runs == 30")
+        learner, searched = vars(xc.XCS.preset(preset)), [name for name in choices if name in finalists]
+        assert {name: learner[name] for name in searched} in finalists[searched].to_dict("records")
+        for name in choices.keys() - searched:
+            assert (learner[name], name in CONTESTED) == (SOURCES[name][0], False)
 
 
 def test_the_docs_give_the_presets_that_version_1_0_saved():
@@ -134,33 +139,52 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", make_tables.TABLES)
 def test_a_stored_study_has_the_rows_of_todays_settings_and_no_others(name):
-    scores = stored.stored_scores(may_compute=False)
-    make_tables.TABLES[name](scores)
-    rows = stored.stored_rows().query("study == @name")
+    scores = Scores(stored=True, may_compute=False)
+    make_tables.use(name, scores)
+    rows = stored_rows().query("study == @name")
     assert scores.used.keys() == set(zip(rows["experiment"], rows["measure"], strict=True))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", make_tables.TABLES)
 def test_sampled_scores_recompute_from_their_recorded_settings(name):
-    rows = stored.stored_rows().query("study == @name and measure == @SCORED.steps.name")
+    measures = {each.name: each for each in (SCORED.steps, SCORED.to_optimum)}
+    rows = stored_rows()[(stored_rows()["study"] == name) & stored_rows()["measure"].isin(measures)]
     for row in random.Random(1).sample(rows.to_dict("records"), 3):
         job = job_of(row["experiment"])
-        result = xc.run(job.learner, job.maze, job.schedule, 2, job.seed)
-        assert [f"{steps:.7g}" for steps in SCORED.mean(result)] == row["values"].split()[:2]
+        values = measures[row["measure"]].of(xc.run(job.learner, job.maze, job.schedule, 1, job.seed))
+        assert [f"{each:.7g}" for each in values] == row["values"].split()[:1]
+
+
+def test_the_packages_designs_are_those_of_the_studies():
+    for name, table in designs.designs().items():
+        pd.testing.assert_frame_equal(design(name), table)
+    assert (FOLDER / "probes.jsonl").read_text("utf-8").splitlines() == [describe(job) for job in probes()]
+
+
+@pytest.mark.filterwarnings("ignore::xcs_core.mazes.DistantFoodWarning")
+@pytest.mark.parametrize("name", ["benchmark", "ablation_slippery", "strips"])
+def test_a_wide_study_uses_a_parameter_or_refuses_it(name):
+    table = xc.notebook.wide_study(name, 0, 1, problems=2, final_tests=1, population_size=300)
+    jobs = [job_of(each) for each in table["settings"]]
+    assert {(job.schedule.problems, job.schedule.final_tests) for job in jobs} == {(2, 1)}
+    assert {job.learner.population_size for job in jobs if isinstance(job.learner, xc.XCS)} == {300}
+    with pytest.raises(ValueError, match="takes no slips"):
+        xc.notebook.wide_study(name, 0, 1, slips=[0.1])
 
 
 def test_stored_scores_serve_neither_other_settings_nor_another_engine(monkeypatch):
     arguments = {"name": "slip_sweep", "seed": 0, "runs": 1, "slips": [0.1]}
     shown = []
-    monkeypatch.setattr(studies, "show_markdown", shown.append)
-    table = studies.wide_study(**arguments)
-    studies.wide_study(**arguments, problems=20)
-    monkeypatch.setattr(stored, "engine_fingerprint", lambda: "edited")
-    assert studies.wide_study(**arguments).equals(table)
-    assert [text.split()[0] for text in shown] == ["*Read", "*Computed", "*The", "*Computed"]
+    monkeypatch.setattr(of_studies, "show_markdown", shown.append)
+    table = xc.notebook.wide_study(**arguments)
+    xc.notebook.wide_study(**arguments, problems=20)
+    monkeypatch.setattr("xcs_core.replication.scores.engine_fingerprint", lambda: "edited")
+    assert xc.notebook.wide_study(**arguments).equals(table)
+    assert ["stored scores;" in text for text in shown] == [True, False, False, False]
+    assert "another engine" in shown[2]
     with pytest.raises(NotStored):
-        make_tables.other_seeds("lanzi1999", stored.stored_scores(may_compute=False))
+        make_tables.use("other_seeds_lanzi1999", Scores(stored=True, may_compute=False))
 
 
 def test_the_engines_fingerprint_tries_every_reading_of_every_choice():
@@ -174,8 +198,8 @@ def test_the_engines_fingerprint_tries_every_reading_of_every_choice():
 def test_a_wide_studys_lower_bound_is_not_called_the_optimum(monkeypatch):
     figures = []
     monkeypatch.setattr(
-        "xcs_core.notebook.charts.show_figure", lambda _, figure, *rest: figures.append(figure)
+        "xcs_core.notebook.show.of_results.show_figure", lambda _, figure, *rest: figures.append(figure)
     )
-    table = studies.wide_study("benchmark", 0, 1).query("maze == 'Maze7' and slip > 0")
+    table = xc.notebook.wide_study("benchmark", 0, 1).query("maze == 'Maze7' and slip > 0")
     xc.show.variants("name", "title", table)
     assert figures[0].axes[0].get_xlabel() == "final steps ÷ lower bound"

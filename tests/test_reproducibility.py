@@ -118,7 +118,7 @@ def test_the_compile_cache_never_serves_other_code(in_a_copy, tmp_path):
     steps, hits = in_a_copy()
     assert (hits, in_a_copy()) == (0, (steps, 1))
     assert steps != patched
-    assert in_a_copy("from xcs_core.engine import qlearning; qlearning.REWARD = 0.0")[0] != steps
+    assert in_a_copy("from xcs_core.engine import world; world.REWARD = 0.0")[0] != steps
 
     for file in tmp_path.glob("xcs_core/engine/__pycache__/*.nb?"):
         file.write_bytes(b"")
@@ -137,3 +137,18 @@ def test_it_runs_where_no_cache_can_be_written(in_a_copy, tmp_path):
     steps, hits = in_a_copy(**dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked)))
     usual = xc.run(xc.QLearning(), xc.load_maze("woods1"), xc.Schedule(problems=20), runs=1)
     assert (steps, hits) == (usual.test_steps()[0].sum(), 0)
+
+
+@pytest.mark.slow
+def test_it_runs_on_a_full_disk_and_beside_files_that_it_cannot_read(in_a_copy, tmp_path):
+    full_disk = (
+        "from numba.core.caching import IndexDataCacheFile as Files\n"
+        "def refuse(*_): raise OSError(28, 'No space left on device')\n"
+        "Files._open_for_write = refuse"
+    )
+    steps, _ = in_a_copy(full_disk)
+    assert in_a_copy() == (steps, 0)
+    (index,) = tmp_path.glob("xcs_core/engine/__pycache__/*run_q_learning*.nbi")
+    index.unlink()
+    index.mkdir()  # which stops root too
+    assert in_a_copy() == (steps, 0)

@@ -11,7 +11,7 @@ import pytest
 import xcs_core as xc
 
 WOODS1, ONE_TEST = xc.load_maze("woods1"), xc.Schedule(problems=0, final_tests=1, max_steps=1)
-NORTH, EAST = "11" + "#" * 14, "####11" + "#" * 10
+NORTH, EAST = "1#" + "#" * 14, "####11" + "#" * 10
 CSV = f"condition,action,prediction,numerosity\n{NORTH},N,900,2\n{EAST},E,800,\n,,,\n"
 
 
@@ -80,3 +80,44 @@ def test_lanzis_own_populations_walk_the_shortest_paths(name):
     agent = xc.run(xc.XCS(update_in_tests=False), maze, ONE_TEST, runs=1, rules=rules).agent()
     steps = [len(agent.walk(cell)) for cell in maze.cells]
     assert sum(steps) / len(steps) == pytest.approx(xc.optimal_steps(maze))
+
+
+@pytest.mark.parametrize("first_line", ["", "sep=;\n", '"sep=;"\r\n'])
+def test_a_european_spreadsheets_decimal_commas(first_line, tmp_path):
+    (tmp_path / "rules.csv").write_text(
+        f"{first_line}condition;action;prediction\n{NORTH};N;710,5\n{EAST};E;1,250\n"
+    )
+    assert xc.load_rules(tmp_path / "rules.csv")["prediction"].tolist() == [710.5, 1.25]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "words"), [(("1,000", "710"), "or mark thousands"), (("0,5", "1.000"), "both")]
+)
+def test_an_ambiguous_comma_is_refused(numbers, words, tmp_path):
+    (tmp_path / "rules.csv").write_text(
+        f"condition;action;prediction\n{NORTH};N;{numbers[0]}\n{EAST};E;{numbers[1]}"
+    )
+    with pytest.raises(ValueError, match=words):
+        xc.load_rules(tmp_path / "rules.csv")
+
+
+def test_a_gzipped_file_in_capitals_reads_and_a_damaged_one_says_so(tmp_path):
+    packed = gzip.compress(CSV.encode())
+    (tmp_path / "RULES.CSV.GZ").write_bytes(packed)
+    assert len(xc.load_rules(tmp_path / "RULES.CSV.GZ")) == 2
+    for damaged in (packed[:10] + b"\xff" * 9 + packed[19:], packed[:-12], CSV.encode()):
+        (tmp_path / "rules.gz").write_bytes(damaged)
+        with pytest.raises(ValueError, match=r"rules\.gz is damaged"):
+            xc.load_rules(tmp_path / "rules.gz")
+
+
+@pytest.mark.parametrize("condition", ["1.01E+15", "1,01E+15"])
+def test_a_condition_that_a_spreadsheet_has_rounded_names_the_cause(condition, tmp_path):
+    (tmp_path / "rules.csv").write_text(f"condition;action\n{condition};N\n")
+    with pytest.raises(ValueError, match="A spreadsheet has made a number of it"):
+        accepted(xc.load_rules(tmp_path / "rules.csv"))
+
+
+def test_rules_in_another_sensor_code_draw_a_warning():
+    with pytest.warns(UserWarning, match="None of these 1 rules matches any cell of Woods1"):
+        accepted([{"condition": "01" * 8, "action": "N"}])

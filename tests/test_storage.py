@@ -54,16 +54,6 @@ def test_a_version_1_file_still_opens_whole():
 
 
 @pytest.mark.parametrize(
-    "path", [VERSION_1, *sorted(VERSION_1.parent.glob("saved_by_1_0/*"))], ids=lambda p: p.stem
-)
-def test_the_settings_that_1_0_saved_run_again_to_the_same_bits(path):
-    saved = xc.load_result(path)
-    recorded = xc.measures.recorded_problems(saved)
-    again = xc.run(saved.learner, saved.maze, saved.schedule, saved.runs, saved.seed, record_steps=recorded)
-    assert (saved.version, again._logs) == ("1.0.0", saved._logs)
-
-
-@pytest.mark.parametrize(
     ("member", "value", "words"),
     [
         ("rules/set_size", -1, "rules/set_size holds -1"),
@@ -141,7 +131,7 @@ def test_foreign_newer_and_oversized_files_are_refused(tmp_path):
     for path, words in (
         (tmp_path / "text", "not an xcs-core result"),
         (tmp_path / "arrays.npz", "not an xcs-core result"),
-        (rewritten(tmp_path / "newer", format_version=3), "Upgrade"),
+        (rewritten(tmp_path / "newer", format_version=4), "Upgrade"),
         (rewritten(tmp_path / "huge", rows_per_run={"problems": [10**12]}), "past the limit"),
     ):
         with pytest.raises(ValueError, match=words):

@@ -1,5 +1,6 @@
 """From runs to verdicts."""
 
+import dataclasses
 import math
 from dataclasses import replace
 
@@ -8,15 +9,15 @@ import pytest
 from scipy import stats
 
 import xcs_core as xc
+from studies.open_choices import OPEN_CHOICES
 from xcs_core import measures
+from xcs_core.replication import CLAIMS
 from xcs_core.replication.claims import Judgement, run_experiments
-from xcs_core.replication.claims_1999 import STRIPS, strip_maze
 from xcs_core.replication.criteria import BEATS, EQUALS, FAILS, MOST, OPTIMAL, above
-from xcs_core.replication.open_choices import OPEN_CHOICES
-from xcs_core.replication.papers import CLAIMS
+from xcs_core.replication.paper_1999 import STRIPS, strip_maze
 from xcs_core.replication.parts import Part, ratio
 from xcs_core.replication.readings import Reading
-from xcs_core.replication.scores import Scores
+from xcs_core.replication.scores import Scores, on_other_seeds, pooled
 
 BRIEF = {"problems": 150, "final_tests": 40, "max_steps": 20}
 
@@ -118,7 +119,10 @@ def test_a_claim_judges_the_papers_experiment_however_it_was_run(s11):
     assert own == s11["XCSμ"]
     judgement = xc.claim("S11").judge(s11 | {"XCSμ": own, "another": own})
     assert (judgement.preset, judgement.differences, judgement.seed) == ("lanzi1999_departure", (), 7)
-    assert judgement.verdict in ("replicated", "inconclusive", "not replicated")
+    mu, xcs, q = (s11[label].final_steps() for label in ("XCSμ", "XCS", "Q-learning"))
+    assert mu.max() < xcs.mean()
+    assert mu.max() < 1.15 * q.mean()
+    assert judgement.verdict == "replicated"
     assert judgement.to_frame().value[0] == own.final_steps().mean() / s11["XCS"].final_steps().mean()
     assert xc.claim("S11").judge(s11, preset="lanzi1999").verdict == "not applicable"
 
@@ -157,12 +161,19 @@ def test_what_is_missing_is_named(s11):
 def test_wide_studies_measure_what_a_claim_measures(name):
     claim, scores = CLAIMS[name], Scores()
     reading = Reading(claim.presets[0], 3, 3, BRIEF)
-    scores.judge([claim], reading.varied(runs=1))  # the later runs are added to this one
-    direct, (stored,) = claim.judge(run_experiments(claim, reading, None)), scores.judge([claim], reading)
+    direct = claim.judge(run_experiments(claim, reading, None))
+    stored = claim.decide(scores.values(claim, reading), reading.preset, reading.seed)
     assert len(direct.parts) == len(claim.parts)
     assert [part.value for part in stored.parts] == pytest.approx(
         [p.value for p in direct.parts], 1e-5, nan_ok=True
     )
+
+
+def test_one_step_onto_the_food_moves_a_rule_a_fifth_of_the_way():
+    agent = xc.run(xc.XCS(), xc.load_maze("woods1"), xc.Schedule(problems=1), 1).agent()
+    rule = {"condition": "#" * 16, "action": "S", "prediction": 800, "error": 100, "experience": 50}
+    after = measures.after_one_step(agent, (1, 2), [rule])
+    assert after[["prediction", "error", "experience"]].to_numpy().tolist() == [[840, 120, 51]]
 
 
 def test_measures_of_an_optimal_policy():
@@ -187,8 +198,8 @@ ONE_STEP = {"covering": "empty", "lambda_returns": False, "untried_action_rate":
 @pytest.mark.parametrize(
     ("name", "kept"),
     [
-        ("lanzi1999", STATED_1999 | ONE_STEP),
-        ("lanzi1999_departure", STATED_1999 | ONE_STEP | {"covering": "all_actions", "phi": 0}),
+        ("lanzi1999_v2", STATED_1999 | ONE_STEP),
+        ("lanzi1999_departure_v2", STATED_1999 | ONE_STEP | {"covering": "all_actions", "phi": 0}),
         ("lanzi1998", ONE_STEP | {"exploration_rate": 0.3}),
         ("lanzi1998_departure", {"exploration_rate": 0.3}),
     ],
@@ -197,3 +208,29 @@ def test_a_preset_keeps_what_its_paper_states(name, kept):
     preset = vars(xc.XCS.preset(name))
     assert preset == preset | kept | {"population_size": 1600, "register": "rules"}
     assert all(preset[choice] in readings for choice, readings in OPEN_CHOICES[name].items())
+
+
+def test_results_from_different_seeds_get_no_verdict(s11):
+    usual = s11["XCS"]
+    other = xc.run(usual.learner, usual.maze, usual.schedule, 5, seed=8)
+    judgement = xc.claim("S11").judge(s11 | {"XCS": other})
+    assert (judgement.verdict, judgement.differences) == (
+        "not applicable",
+        ("the results have the seeds [7, 8]",),
+    )
+
+
+def test_a_plain_learner_with_the_papers_settings_gets_no_verdict(s11):
+    disguised = dataclasses.replace(s11["XCS"], implementation="PlainXCS")
+    assert xc.claim("S11").judge(s11 | {"XCS": disguised}).verdict == "not applicable"
+
+
+def test_a_claim_runs_todays_preset_and_pools_only_the_published_seed():
+    claim = xc.claim("S9")
+    judgement = claim.judge(claim.run())
+    together, others = pooled(judgement), on_other_seeds(judgement)
+    assert (judgement.preset, together.runs) == ("lanzi1999_v2", 90)
+    assert together.parts[0].value == pytest.approx(
+        np.mean([each.parts[0].value for each in (judgement, *others)])
+    )
+    assert pooled(claim.judge(claim.run(runs=5))) is None

@@ -6,6 +6,14 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 
 
+class AdvisedError(ValueError):
+    """A cause, and what a program can do about it. A panel has no such means, and shows the cause alone."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause, self.advice = cause, advice
+
+
 def suggestion(name: object, known: Iterable[str]) -> str:
     """The sentence that follows "unknown name": the nearest known one, or else all of them."""
     names = list(known)

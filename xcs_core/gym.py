@@ -1,37 +1,40 @@
 """Our mazes for other people's agents: gymnasium.make("xcs_core.gym:XCSMaze-v0", maze="maze4", slip=0.5)."""
 
 import os
+from dataclasses import asdict, replace
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from .checks import one_of
 from .mazes import MOVES, OFFSETS, Maze, load_maze, picture
 from .mazes.grid import FOOD
 from .mazes.maze import slippery_cells
+from .mazes.sampling import paid, sensed
 from .mazes.solvers import TURNS
 
 Bits = NDArray[np.int8]
-REWARD, MAX_STEPS = 1000.0, 500
+AnyMaze = Maze | str | os.PathLike[str] | dict[str, Any]
+MAX_STEPS = 500
 AGENT = "#D55E00"
 
 
 class XCSMaze(gymnasium.Env[Bits, Any]):
     """Observations are the sensors' bits, and actions 0 to 7 run clockwise from north. Food pays 1000.
 
-    `maze` is a bundled name, a path or a Maze. `slip` goes to its slippery cells, if any, or to all.
+    `maze` is a bundled name, a path, a Maze or a dict of a Maze's fields. `slip` goes to its slippery
+    cells, if any, or to all.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self,
-        maze: Maze | str | os.PathLike[str] = "woods1",
-        slip: float | None = None,
-        render_mode: str | None = None,
+        self, maze: AnyMaze = "woods1", slip: float | None = None, render_mode: str | None = None
     ) -> None:
+        maze = Maze(**maze) if isinstance(maze, dict) else maze
         self.maze = maze if isinstance(maze, Maze) else load_maze(maze)
         if slip is not None:
             self.maze = self.maze.with_slip(slip, slippery_cells(self.maze) or None)
@@ -40,16 +43,25 @@ class XCSMaze(gymnasium.Env[Bits, Any]):
         self.action_space = gymnasium.spaces.Discrete(len(MOVES))
         self._index, self._place = FOOD, self.maze.cells[0]
 
+    @property
+    def spec(self) -> EnvSpec | None:
+        return vars(self).get("_spec")
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """Gymnasium keeps the arguments of `make` here, and JSON can hold neither a Maze nor a Path."""
+        if spec and not isinstance(spec.kwargs.get("maze", ""), str):
+            spec = replace(spec, kwargs=spec.kwargs | {"maze": asdict(self.maze)})
+        self._spec = spec
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Bits, dict[str, Any]]:
         """Start in a random empty cell, or in options["start"]."""
         super().reset(seed=seed)
-        start = (options or {}).get("start")
-        self._index = (
-            int(self.np_random.integers(len(self.maze.cells))) if start is None else self.maze.index(start)
-        )
-        self._place = self.maze.cells[self._index]
+        start, cells = (options or {}).get("start"), self.maze.cells
+        self._index = int(self.np_random.integers(len(cells))) if start is None else self.maze.index(start)
+        self._place = cells[self._index]
         return self._sensed(), {"cell": self._place}
 
     def step(self, action: Any) -> tuple[Bits, float, bool, bool, dict[str, Any]]:
@@ -67,7 +79,8 @@ class XCSMaze(gymnasium.Env[Bits, Any]):
             self._place = int(row), int(column)
         else:
             self._place = self.maze.cells[self._index]
-        return self._sensed(), REWARD * fed, fed, False, {"cell": self._place}
+        reward = paid(self.maze, self.np_random.random) if fed else 0.0
+        return self._sensed(), reward, fed, False, {"cell": self._place}
 
     def render(self) -> Any:
         row, column = self._place
@@ -78,17 +91,17 @@ class XCSMaze(gymnasium.Env[Bits, Any]):
         if self.render_mode == "rgb_array":
             kinds = np.array(picture.cell_kinds(self.maze.rows, slippery_cells(self.maze)))
             kinds[row, column] = len(picture.COLOURS)
-            colours = np.array(
-                [list(bytes.fromhex(each[1:])) for each in (*picture.COLOURS, AGENT)], np.uint8
-            )
-            pixels = max(1, min(picture.CELL_PIXELS, picture.MOST_PIXELS // max(kinds.shape)))
+            colours = np.array([bytearray.fromhex(each[1:]) for each in (*picture.COLOURS, AGENT)])
+            # Video encoders want even sides.
+            pixels = 2 * max(1, min(picture.CELL_PIXELS, picture.MOST_PIXELS // max(kinds.shape)) // 2)
             return colours[kinds].repeat(pixels, axis=0).repeat(pixels, axis=1)
         return None
 
     def _sensed(self) -> Bits:
         """Nothing is sensed on the food."""
-        bits = "0" * self.maze.input_bits if self._index == FOOD else self.maze.sensors(self._place)
-        return np.array(list(bits), np.int8)
+        if self._index == FOOD:
+            return np.zeros(self.maze.input_bits, np.int8)
+        return np.array(list(sensed(self.maze, self._index, self.np_random.random)), np.int8)
 
 
 gymnasium.register("XCSMaze-v0", f"{__name__}:XCSMaze", max_episode_steps=MAX_STEPS)

@@ -1,18 +1,26 @@
 """What a run is made of: a learner and a schedule. Frozen, and checked when made."""
 
-from __future__ import annotations
-
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from inspect import isfunction
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from . import checks, limits
-from .presets import LEARNER_PRESETS, SCHEDULE_PRESETS
 
+_PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
+LEARNER_PRESETS, SCHEDULE_PRESETS = _PRESETS["learners"], _PRESETS["schedules"]
 SMALL = 1e-6
+# A method by one of these names is meant to change the algorithm, which settings cannot.
+STEPS = {
+    *("solve", "match", "cover", "prediction_array", "choose_action", "reinforce", "accuracy"),
+    *("update", "update_rule", "update_prediction", "update_error", "update_noise", "update_fitness"),
+    *("run_ga", "select", "offspring", "crossover", "mutate", "mutate_action", "subsumes"),
+    *("specify_is_due", "specify", "insert", "delete_down_to", "deletion_vote"),
+}
 
 
 def setting(default: Any, meaning: str, *allowed: Any) -> Any:
@@ -44,6 +52,10 @@ class Settings:
                 value = str(checks.one_of(each.name, value, allowed))
             object.__setattr__(self, each.name, value)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older release's pickle lacks the later settings, whose defaults change nothing."""
+        vars(self).update({each.name: each.default for each in fields(self)} | state)
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
         return replace(self, **changes)
@@ -69,10 +81,6 @@ def changes(settings: Settings, base: Settings | None = None) -> dict[str, Any]:
 
 def keywords(values: Mapping[str, Any]) -> list[str]:
     return [f"{name}={value!r}" for name, value in values.items()]
-
-
-def _preset(presets: Mapping[str, Mapping[str, Any]], name: str) -> Mapping[str, Any]:
-    return presets[checks.one_of("preset", name, presets)]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -114,9 +122,7 @@ class XCS(Settings):
         "Cover when [M] is empty, lacks a move, or lacks a pair of move and internal action.",
         *("empty", "all_moves", "all_actions"),
     )
-    covering_rounds: int = setting(
-        1, "Repeat covering until its test passes, at most so often a step.", 1, 1000
-    )
+    covering_rounds: int = setting(1, "Cover until the test for it passes, at most so often a step.", 1, 1000)
     phi: float = setting(0.0, "φ: also cover when [M] predicts under φ × the population's mean.", 0, 10)
     phi_compares: str = setting(
         "total",
@@ -177,34 +183,35 @@ class XCS(Settings):
     memory_bits: int = setting(0, "XCSM: b, the register's size.", 0, limits.MEMORY_BITS)
     register: str = setting(
         "rules",
-        "What writes the register: the rules' internal actions, or a digest of the last input and move.",
-        *("rules", "digest"),
+        "What writes the register: the rules' internal actions; a digest of the last input and move; or "
+        "that digest, when the rules ask for it.",
+        *("rules", "digest", "gated"),
     )
     write_on_change: bool = setting(False, "Write the register only when a move changes the input.")
     internal_wildcards: float = setting(0.3, "P# for the internal condition.", 0, 1)
-    internal_action_wildcards: float = setting(
-        1 / 3, "P# for the internal action, where # keeps a bit.", 0, 1
-    )
+    internal_action_wildcards: float = setting(1 / 3, "P# for the internal action: # keeps a bit.", 0, 1)
 
     def __init_subclass__(cls) -> None:
-        if methods := [name for name, each in vars(cls).items() if isfunction(each) and name[0] != "_"]:
+        if methods := [name for name, each in vars(cls).items() if isfunction(each) and name in STEPS]:
             raise TypeError(
                 f"XCS holds only settings, so the engine would never call {cls.__name__}.{methods[0]}. "
-                "To change the algorithm, subclass xcs_core.PlainXCS."
+                "To change the algorithm, subclass xcs_core.CompiledXCS or PlainXCS."
             )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.accuracy == "relative" and (self.specify or self.estimate_noise):
             raise ValueError("accuracy='relative' has signed errors, which Specify and μ cannot work with.")
-        if self.register == "digest" and self.memory_bits < 2:
-            raise ValueError("register='digest' needs memory_bits of 2 or more, to tell two steps apart.")
+        if self.register != "rules" and self.memory_bits < 2:
+            raise ValueError(f"register={self.register!r} needs memory_bits of 2 or more, for its digests.")
         moves, actions = action_counts(self)
         needed = {"empty": 1, "all_moves": moves, "all_actions": actions}[self.covering]
         if needed > self.population_size:
-            raise ValueError(
-                f"covering={self.covering!r} needs {needed:,} rules for each input, but population_size is "
-                f"{self.population_size:,}. Raise population_size, or use covering='empty'."
+            bits = f"With {self.memory_bits} memory bits, " * (actions > 9)
+            raise checks.AdvisedError(
+                f"{bits}covering={self.covering!r} needs {needed:,} rules for each input, but "
+                f"population_size is {self.population_size:,}.",
+                "Raise population_size, or use covering='empty'.",
             )
 
     def __repr__(self) -> str:
@@ -214,9 +221,9 @@ class XCS(Settings):
         return f"XCS.preset({', '.join([repr(name), *keywords(differences[name])])})"
 
     @classmethod
-    def preset(cls, name: str, **changes: Any) -> XCS:
+    def preset(cls, name: str, **changes: Any) -> Self:
         """A named set of settings, with any changes. docs/settings.md lists them."""
-        return cls(**{**_preset(LEARNER_PRESETS, name), **changes})
+        return cls(**LEARNER_PRESETS[checks.one_of("preset", name, LEARNER_PRESETS)] | changes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -245,15 +252,15 @@ class Schedule(Settings):
             raise ValueError("There is nothing to run: problems and final_tests are both 0.")
 
     @classmethod
-    def preset(cls, name: str, **changes: Any) -> Schedule:
+    def preset(cls, name: str, **changes: Any) -> Self:
         """A named schedule, with any changes."""
-        return cls(**{**_preset(SCHEDULE_PRESETS, name), **changes})
+        return cls(**SCHEDULE_PRESETS[checks.one_of("preset", name, SCHEDULE_PRESETS)] | changes)
 
 
-Learner = XCS | QLearning
+LearnerSettings = XCS | QLearning
 
 
-def learner_name(learner: Learner) -> str:
+def learner_name(learner: LearnerSettings) -> str:
     """What the papers would call a learner, such as "XCSμ" or "XCSM2 with Specify"."""
     if not isinstance(learner, XCS):
         return "Q-learning"
@@ -263,8 +270,8 @@ def learner_name(learner: Learner) -> str:
     return f"XCS{memory}{'μ' * learner.estimate_noise}{extras and f' with {extras}'}"
 
 
-def action_counts(learner: Learner) -> tuple[int, int]:
+def action_counts(learner: LearnerSettings) -> tuple[int, int]:
     """How many moves a learner has, and how many pairs of a move and an internal action."""
-    if isinstance(learner, XCS) and learner.memory_bits and learner.register == "rules":
-        return 9, 9 * 3**learner.memory_bits
+    if isinstance(learner, XCS) and learner.memory_bits and learner.register != "digest":
+        return 9, 9 * (2 if learner.register == "gated" else 3**learner.memory_bits)
     return 8, 8

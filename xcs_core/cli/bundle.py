@@ -24,7 +24,7 @@ def copy_notebooks(folder: Path) -> None:
     copies = {
         folder / each.name: each.read_bytes().replace(b"](../docs/", b"](docs/") for each in find_notebooks()
     }
-    for page in sorted(DOCS.glob("*.md")):
+    for page in sorted(DOCS.glob("*.*")):
         copies[folder / "docs" / page.name] = page.read_bytes().replace(b"](../notebooks/", b"](../")
     for copy, content in copies.items():
         if not copy.exists():
@@ -34,6 +34,7 @@ def copy_notebooks(folder: Path) -> None:
             print(f"unchanged  {copy}")
         else:
             print(f"kept       {copy} (it differs from the bundled one; move it away for a fresh copy)")
+    print(f"\nNow go to {folder}, run `jupyter lab`, and open 00_overview.ipynb.")
 
 
 def _bundled() -> dict[str, Path]:

@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         timeout = whole_number("--timeout", arguments.timeout, 1, LONGEST_TIMEOUT)
         out = arguments.out.expanduser().resolve()
-        jobs = plan(arguments.notebooks, out, dict(arguments.parameters))
+        jobs = plan(arguments.notebooks, out, dict(arguments.parameter))
         return 0 if reproduce(jobs, out, html=arguments.html, timeout=timeout) else FAILED
     except (ValueError, OSError) as error:
         print(f"xcs-core: {error}", file=sys.stderr)
@@ -42,36 +42,16 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    run = commands.add_parser(
-        "reproduce", help="run notebooks or claims, and keep their figures and verdicts"
-    )
-    run.add_argument(
-        "notebooks",
-        nargs="*",
-        metavar="NOTEBOOK_OR_CLAIM",
-        help="a bundled name, its beginning (03), a path, or a claim (S12); default: all notebooks",
-    )
-    run.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="for notebooks, figures/ and claims.csv"
-    )
-    run.add_argument(
-        "-p",
-        "--parameter",
-        dest="parameters",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("NAME", "VALUE"),
-        help="set a parameter in the notebooks that declare it; may be repeated",
-    )
-    run.add_argument("--html", action="store_true", help="also write each notebook as a web page")
-    run.add_argument(
-        "--timeout",
-        type=int,
-        default=CELL_TIMEOUT,
-        metavar="SECONDS",
-        help="the longest that one cell may take; default: %(default)s",
-    )
+    about = "run notebooks or claims, and keep their figures and verdicts"
+    option = commands.add_parser("reproduce", help=about).add_argument
+    about = "a bundled name, its beginning (03), a path, or a claim (S12); default: all notebooks"
+    option("notebooks", nargs="*", metavar="NOTEBOOK_OR_CLAIM", help=about)
+    option("--out", type=Path, required=True, metavar="DIR", help="for notebooks, figures/ and claims.csv")
+    about = "set a parameter in the notebooks that declare it; may be repeated"
+    option("-p", "--parameter", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help=about)
+    option("--html", action="store_true", help="also write each notebook as a web page")
+    about = "the longest that one cell may take; default: %(default)s"
+    option("--timeout", type=int, default=CELL_TIMEOUT, metavar="SECONDS", help=about)
 
     copy = commands.add_parser("notebooks", help="copy the bundled notebooks into a folder")
     copy.add_argument("folder", type=Path, metavar="DIR", help="notebooks that are already there are kept")

@@ -3,24 +3,21 @@
 from pathlib import Path
 from typing import Any
 
-from xcs_core.cli.claims import Verdict
 from xcs_core.cli.kernel import NotebookError
 from xcs_core.cli.plan import ClaimTask
-from xcs_core.notebook import charts
-from xcs_core.notebook.output import save_figure
-from xcs_core.notebook.verdicts import as_record
+from xcs_core.cli.verdict_files import Verdict
+from xcs_core.notebook.show.of_anything import save_figure
+from xcs_core.notebook.show.of_claims import as_record
+from xcs_core.plots.figures import curves_figure, errors_figure
+from xcs_core.replication import claim
 from xcs_core.replication.claims import run_experiments
-from xcs_core.replication.papers import claim
-from xcs_core.replication.readings import PUBLISHED_RUNS, PUBLISHED_SEED, Reading
+from xcs_core.replication.readings import PUBLISHED_RUNS, PUBLISHED_SEED, Reading, role
 
 
 def run_claim(task: ClaimTask, out: Path, cache: Path) -> Verdict:
     chosen = claim(task.name)
-    given: dict[str, Any] = dict.fromkeys(chosen.parameters) | {
-        "seed": PUBLISHED_SEED,
-        "runs": PUBLISHED_RUNS,
-    }
-    given |= task.parameters
+    published = {"seed": PUBLISHED_SEED, "runs": PUBLISHED_RUNS}
+    given: dict[str, Any] = dict.fromkeys(chosen.parameters) | published | task.parameters
     print(f"    {chosen.text}", flush=True)
     try:
         results = {
@@ -30,12 +27,10 @@ def run_claim(task: ClaimTask, out: Path, cache: Path) -> Verdict:
     except ValueError as error:
         raise NotebookError(str(error)) from error
 
-    draw = charts.draw_errors if chosen.name == "S9" else charts.draw_curves
-    folder = out / "figures"
+    draw = errors_figure if chosen.name == "S9" else curves_figure
+    title, folder = f"{chosen.name} ({chosen.year}, {chosen.where}). {chosen.text}", out / "figures"
     folder.mkdir(exist_ok=True)
-    save_figure(
-        folder, chosen.name, *draw(f"{chosen.name} ({chosen.year}, {chosen.where}). {chosen.text}", results)
-    )
+    save_figure(folder, chosen.name, *draw(title, {role(preset): each for preset, each in results.items()}))
 
     judgements = [chosen.judge(each, preset=preset) for preset, each in results.items()]
     for judgement in judgements:

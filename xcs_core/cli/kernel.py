@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 CELL_TIMEOUT = 3600
+Values = Mapping[str, Any]
 
 
 class NotebookError(Exception):
@@ -23,11 +24,7 @@ def shared_cache() -> Iterator[dict[str, str]]:
 
 
 def execute(
-    source: Path,
-    target: Path,
-    parameters: Mapping[str, object],
-    environment: Mapping[str, str],
-    timeout: int = CELL_TIMEOUT,
+    source: Path, target: Path, parameters: Values, environment: Values, timeout: int = CELL_TIMEOUT
 ) -> None:
     """Write the executed notebook to `target`, as far as it gets. The kernel works in the current folder."""
     # Jupyter takes a second to import, which --help and a refusal should not have to wait for.
@@ -66,7 +63,7 @@ def _literal(path: Path) -> str:
     return str(path).replace("{", "{{").replace("}", "}}")
 
 
-def _own_kernel(environment: Mapping[str, str]) -> type:
+def _own_kernel(environment: Values) -> type:
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
 

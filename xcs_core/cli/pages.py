@@ -16,7 +16,7 @@ class Pages:
     """A link leads to an executed notebook's page, or else to the bundled one, which goes in reference/."""
 
     def __init__(self, executed: Iterable[Path], out: Path) -> None:
-        self._exporter = HTMLExporter()
+        self._exporter = HTMLExporter(embed_images=True)
         self._bundled = {path.name: path for path in (*find_notebooks(), *DOCS.glob("*.md"))}
         self._pages = {name: out / "reference" / f"{path.stem}.html" for name, path in self._bundled.items()}
         for path in executed:
@@ -25,12 +25,12 @@ class Pages:
 
     def write(self, source: Path) -> None:
         if source.suffix == ".md":
-            notebook = nbformat.v4.new_notebook(
-                cells=[nbformat.v4.new_markdown_cell(source.read_text("utf-8"))]
-            )
+            cell = nbformat.v4.new_markdown_cell(source.read_text("utf-8"))
+            notebook = nbformat.v4.new_notebook(cells=[cell])
         else:
             notebook = nbformat.read(source, as_version=4)
-        text, _ = self._exporter.from_notebook_node(notebook, {"metadata": {"name": source.stem}})
+        about = {"name": source.stem, "path": str(source.parent)}
+        text, _ = self._exporter.from_notebook_node(notebook, {"metadata": about})
         page, soup, linked = self._pages[source.name], BeautifulSoup(text, "html.parser"), []
         for link in soup.select("a[href]"):
             address = urlsplit(str(link["href"]))

@@ -40,7 +40,7 @@ def plan(requests: Sequence[str], out: Path, parameters: dict[str, str]) -> list
     others = [each for each in requests if each not in claims]
     declared: dict[str | Path, list[str]] = {}
     if claims:
-        from xcs_core.replication.papers import claim  # brings Numba, which most commands never need
+        from xcs_core.replication import claim  # brings Numba, which most commands never need
 
         declared |= {each.name: each.parameters for each in map(claim, claims)}
     if others or not claims:

@@ -4,9 +4,9 @@ import sys
 import time
 from pathlib import Path
 
-from xcs_core.cli.claims import Verdict, take_verdicts, write_claims
 from xcs_core.cli.kernel import NotebookError, execute, shared_cache
 from xcs_core.cli.plan import ClaimTask, NotebookTask
+from xcs_core.cli.verdict_files import Verdict, take_verdicts, write_claims
 
 
 def reproduce(jobs: list[NotebookTask | ClaimTask], out: Path, *, html: bool, timeout: int) -> bool:
@@ -27,6 +27,8 @@ def reproduce(jobs: list[NotebookTask | ClaimTask], out: Path, *, html: bool, ti
                         from xcs_core.cli.judging import run_claim  # slow to import
 
                         verdicts.append(run_claim(job, out, Path(cache["XCS_CORE_CACHE"])))
+                        if html:
+                            print("    A claim has no web page: --html makes one of each notebook.")
                     else:
                         if html:  # an earlier page must not pass for that of a notebook that fails
                             job.target.with_suffix(".html").unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """Building the engine's data from plain values."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -14,30 +15,28 @@ Values = Mapping[str, bool | int | float]
 # Specify and the GA insert up to three rules before deletion makes room.
 SPARE_SLOTS = 3
 MOST_STEPS_PER_SLICE = 1 << 16
+KINDS = {bool: "?", int: "i8", float: "f8"}
 
 
-def as_record(values: Values) -> Record:
-    kinds = {bool: "?", int: "i8", float: "f8"}
-    dtype = record_type(**{name: kinds[type(value)] for name, value in values.items()})
-    return np.array([tuple(values.values())], dtype)[0]
+def as_array(values: Mapping[str, Any]) -> Array:
+    """One record. Texts get the same room where they can, since each layout is compiled on its own."""
+    kinds = {name: KINDS.get(type(each)) or f"U{max(len(each), 16)}" for name, each in values.items()}
+    return np.array([tuple(values.values())], record_type(**kinds))
 
 
-def new_learner(values: Values, inputs: Array, input_bits: int, stream: Stream, rules: Array) -> Learner:
+def new_learner(
+    values: Values, inputs: Array, input_bits: int, stream: Stream, rules: Array, own: Array
+) -> Learner:
     """A learner that starts from `rules`, which its first `rebuild` indexes."""
     memory_bits = int(values["memory_bits"])
-    written_bits = memory_bits if values["register_rules"] else 0
+    written_bits = memory_bits if values["register_rules"] else int(values["register_gated"])
+    loose_bits = memory_bits + int(values["unlisted_bits"])
     moves = MOVES + (written_bits > 0)
-    settings = as_record(
-        {
-            **values,
-            "moves": moves,
-            "written_bits": written_bits,
-            "condition_bits": input_bits + memory_bits,
-            "halvings_per_error": -log2(values["alpha"]) / values["error_threshold"],
-        }
-    )
-    capacity, actions = settings.population_size + SPARE_SLOTS, moves * 3**written_bits
-    entries = np.zeros(actions, layout.ACTION_ENTRY)
+    derived = {"moves": moves, "written_bits": written_bits, "condition_bits": input_bits + memory_bits}
+    halvings = -log2(values["alpha"]) / values["error_threshold"]
+    settings = as_array({**values, **derived, "halvings_per_error": halvings})[0]
+    capacity = max(settings.population_size, len(rules)) + SPARE_SLOTS
+    entries = np.zeros(moves * (2 if settings.register_gated else 3**written_bits), layout.ACTION_ENTRY)
     entries["last_member"] = NONE
     match_set = MatchSet(
         state=_blank(layout.MATCHED),
@@ -48,20 +47,23 @@ def new_learner(values: Values, inputs: Array, input_bits: int, stream: Stream, 
         entries=entries,
     )
     action_set = ActionSet(_blank(layout.CHOSEN), np.zeros(capacity, np.uint32), np.zeros(capacity))
-    population = _new_population(capacity, inputs, memory_bits, rules)
+    population = _new_population(capacity, inputs << memory_bits, loose_bits, rules, own)
     unmutated = np.cumprod([1.0] + [1 - settings.mutation_rate] * _mutable_symbols(settings))
     newborn, unpaid = np.zeros(2, layout.RULE), np.zeros(settings.return_horizon, layout.UNPAID_STEP)
-    return Learner(settings, stream, population, match_set, action_set, newborn, unpaid, unmutated)
+    variant = _blank(layout.HOOKS), np.zeros(0, np.uint8)
+    return Learner(settings, stream, population, match_set, action_set, newborn, unpaid, unmutated, *variant)
 
 
-def new_world(schedule: Values, cell_inputs: Array, next_cell: Array, slips: Array) -> World:
-    inputs, input_of = np.unique(cell_inputs, return_inverse=True)
+def new_world(schedule: Values, clean: Array, flips: Array, next_cell: Array, slips: Array) -> World:
+    inputs, input_of = np.unique(clean * (schedule["sensors"] == 0), return_inverse=True)
     problems = int(schedule["problems"] + schedule["final_tests"])
     return World(
-        schedule=as_record(schedule),
+        schedule=as_array(schedule)[0],
         walk=_blank(layout.WALK),
         input_of=input_of.astype(np.uint32),
         inputs=inputs.astype(np.int64),
+        clean=np.array(clean, np.int64),
+        flips=np.array(flips, np.int64, order="C"),
         next_cell=np.array(next_cell, np.int64, order="C"),
         slip=np.array(slips, np.float64),
         problems=np.zeros(problems, layout.PROBLEM),
@@ -69,9 +71,9 @@ def new_world(schedule: Values, cell_inputs: Array, next_cell: Array, slips: Arr
     )
 
 
-def _new_population(capacity: int, inputs: Array, memory_bits: int, rules: Array) -> Population:
+def _new_population(capacity: int, inputs: Array, loose_bits: int, rules: Array, own: Array) -> Population:
     words = capacity // 64 + 1
-    register_bits = np.repeat(1 << np.arange(memory_bits), 2)
+    marks = np.repeat(1 << np.arange(loose_bits), 2)
     slots = np.zeros(capacity, layout.RULE)
     slots["fitness"] = 1.0  # so that a free slot's vote is 0, not 0/0
     slots[: len(rules)] = rules
@@ -79,11 +81,12 @@ def _new_population(capacity: int, inputs: Array, memory_bits: int, rules: Array
     totals.words = (len(rules) + 63) // 64
     return Population(
         rules=slots,
+        own=np.pad(own, ((0, capacity + 1 - len(own)), (0, 0))),
         totals=totals,
         occupied=np.zeros(words, np.int64),
-        probe_care=np.concatenate([np.full(len(inputs), -1 << memory_bits), register_bits]),
-        probe_value=np.concatenate([inputs << memory_bits, register_bits * ([0, 1] * memory_bits or 0)]),
-        matching=np.zeros((words, len(inputs) + 2 * memory_bits), np.int64),
+        probe_care=np.concatenate([np.full(len(inputs), -1 << loose_bits), marks]),
+        probe_value=np.concatenate([inputs, marks * ([0, 1] * loose_bits or 0)]),
+        matching=np.zeros((words, len(inputs) + 2 * loose_bits), np.int64),
         buckets=np.full(2 << int(capacity).bit_length(), NONE, np.int32),
         tickets=np.zeros(64 * words, np.int64),
         block_tickets=np.zeros(4 * words, np.int64),

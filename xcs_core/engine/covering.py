@@ -66,13 +66,13 @@ def cover(learner: Learner, now: int) -> None:
 
 
 @outlined
-def try_any_action(learner: Learner, input_index: int, register: int, now: int) -> int:
+def try_any_action(learner: Learner, input_index: int, loose_bits: int, now: int) -> int:
     """Beyond the papers: draw from all actions, not only [M]'s, and cover the one drawn if [M] lacks it."""
     action = _any_action(learner)
     if learner.match_set.entries[action].last_member == NONE:
         _add_covering_rule(learner, action, now)
         drop_deleted(learner, learner.match_set.state.next_serial)
-        form_match_set(learner, input_index, register)
+        form_match_set(learner, input_index, loose_bits)
     return action
 
 
@@ -100,7 +100,7 @@ def _add_covering_rule(learner: Learner, action: int, now: int) -> None:
         rule.fitness = 0.1 * mean_fitness(population)
     # Room is made first, so that the new rule is sure to be in [M].
     trim(population, settings, learner.stream, settings.population_size - 1)
-    insert(population, settings, rule)
+    insert(population, settings, rule, (NONE, NONE))
 
 
 @inlined

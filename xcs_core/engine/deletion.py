@@ -1,17 +1,10 @@
 """Deletion: a roulette wheel over the rules' votes keeps the population at N microclassifiers."""
 
+from . import votes
 from .chance import Stream, uniform
 from .compiling import inlined, outlined
 from .layout import Population, Record
 from .population import change_numerosity
-from .votes import (
-    CEILING_MARGIN,
-    MOST_TICKETS,
-    TICKETS_PER_VOTE,
-    deletion_vote,
-    mean_fitness,
-    reissue_tickets,
-)
 
 
 @inlined
@@ -24,10 +17,10 @@ def trim(population: Population, settings: Record, stream: Stream, size: int) ->
 @inlined
 def choose_victim(population: Population, settings: Record, stream: Stream) -> int:
     """A slot, with probability proportional to its rule's deletion vote."""
-    totals, mean = population.totals, mean_fitness(population)
-    if not mean <= totals.fitness_ceiling <= mean * CEILING_MARGIN * CEILING_MARGIN:
-        reissue_tickets(population, settings)
-    if totals.tickets >= MOST_TICKETS:
+    totals, mean = population.totals, votes.mean_fitness(population)
+    if not mean <= totals.fitness_ceiling <= mean * votes.CEILING_MARGIN * votes.CEILING_MARGIN:
+        votes.reissue_tickets(population, settings)
+    if totals.tickets >= votes.MOST_TICKETS:
         return _sweep_for_victim(population, settings, stream)
     # Rejection sampling: a ticket counts only if it lies within its holder's true vote, so this is exact.
     while True:
@@ -40,21 +33,21 @@ def choose_victim(population: Population, settings: Record, stream: Stream) -> i
         while ticket >= population.tickets[slot]:
             ticket -= population.tickets[slot]
             slot += 1
-        vote = deletion_vote(settings, population.rules[slot], mean)
-        if ticket + (drawn - int(drawn)) < vote * TICKETS_PER_VOTE:
+        vote = votes.deletion_vote(settings, population.rules[slot], mean)
+        if ticket + (drawn - int(drawn)) < vote * votes.TICKETS_PER_VOTE:
             return slot
 
 
 @outlined
 def _sweep_for_victim(population: Population, settings: Record, stream: Stream) -> int:
     """The plain roulette wheel, for when a vote is too large to count in tickets."""
-    mean, total, victim = mean_fitness(population), 0.0, 0
+    mean, total, victim = votes.mean_fitness(population), 0.0, 0
     slots = min(64 * population.totals.words, len(population.rules))
     for slot in range(slots):
-        total += deletion_vote(settings, population.rules[slot], mean)
+        total += votes.deletion_vote(settings, population.rules[slot], mean)
     remaining = uniform(stream) * total
     for slot in range(slots):
         if remaining >= 0 and population.rules[slot].numerosity > 0:
-            remaining -= deletion_vote(settings, population.rules[slot], mean)
+            remaining -= votes.deletion_vote(settings, population.rules[slot], mean)
             victim = slot
     return victim

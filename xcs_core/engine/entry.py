@@ -48,14 +48,19 @@ class EntryPoint:
     def _compile(self, signature: tuple[Any, ...]) -> None:
         identity = _engine_in_memory()
         self.function.__qualname__ = f"{self.function.__name__}_{identity}"
-        compiled: Any = numba.njit(nogil=True, **OPTIONS)(self.function)
-        if not identity.startswith(PATCHED):
-            with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+        jit = numba.njit(nogil=True, **OPTIONS)
+        compiled: Any = jit(self.function)
+        # No folder to write in, a full disk, or another user's files: then each process compiles for itself.
+        with suppress(RuntimeError, OSError):
+            if not identity.startswith(PATCHED):
                 compiled.enable_caching()
-        try:
-            compiled.compile(signature)
-        except (EOFError, pickle.UnpicklingError):
-            compiled.recompile()  # empties the damaged cache
+            try:
+                compiled.compile(signature)
+            except (EOFError, pickle.UnpicklingError):
+                compiled.recompile()  # empties the damaged cache
+                compiled.compile(signature)
+        if not compiled.signatures:
+            compiled = jit(self.function)
             compiled.compile(signature)
         self.compiled, self._identity = compiled, identity
 
@@ -68,7 +73,7 @@ def _engine_in_memory() -> str:
         if isinstance(value, FunctionType) and value not in TOOLS:
             if Path(value.__code__.co_filename).parent != FOLDER:
                 return f"{PATCHED}_{uuid.uuid4().hex}"
-            digest.update(f"{name} {_meaning(value.__code__)} {value.__defaults__}".encode())
+            digest.update(f"{name} {meaning(value.__code__)} {value.__defaults__}".encode())
         elif isinstance(value, int | float | np.ndarray):
             digest.update(f"{name} {np.asarray(value).tolist()}".encode())
     return digest.hexdigest()[:16]
@@ -80,8 +85,8 @@ def _engine_names() -> Iterator[tuple[str, Any]]:
         yield from ((f"{file}.{name}", value) for name, value in names.items())
 
 
-def _meaning(code: CodeType) -> tuple[Any, ...]:
-    constants = [_meaning(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+def meaning(code: CodeType) -> tuple[Any, ...]:
+    constants = [meaning(each) if isinstance(each, CodeType) else each for each in code.co_consts]
     return code.co_code, code.co_names, constants
 
 

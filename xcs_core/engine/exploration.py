@@ -1,7 +1,7 @@
 """Choosing an action from the prediction array (1999, §3; 1998, §III)."""
 
 from .chance import Stream, below, happens
-from .compiling import inlined
+from .compiling import call_variant, inlined
 from .layout import MOVES, Array, Learner
 
 
@@ -13,11 +13,12 @@ def choose_action(learner: Learner, learning: bool) -> int:
     if actions == 0:
         # Only a frozen learner, which does not cover, can be left without a rule.
         return below(stream, MOVES)
+    if learner.hooks.choose_action:
+        return int(call_variant(learner.hooks.choose_action, learner, 0.0, 0.0, 0.0, learning))
     if learning and happens(stream, learner.settings.exploration_rate):
         return int(match_set.actions[below(stream, actions)])
-    return int(
-        match_set.actions[best_of(match_set.predictions, actions, stream, learner.settings.random_ties)]
-    )
+    best = best_of(match_set.predictions, actions, stream, learner.settings.random_ties)
+    return int(match_set.actions[best])
 
 
 @inlined

@@ -1,7 +1,7 @@
 """The genetic algorithm, which breeds within an action set (1999, §2; 1998, §II)."""
 
 from .chance import Stream, below, happens, uniform
-from .compiling import inlined
+from .compiling import call_variant, inlined
 from .layout import GA, NONE, ActionSet, Learner, Record
 from .mutation import mutate
 from .population import change_numerosity, insert, mean_error
@@ -24,11 +24,12 @@ def run_ga(learner: Learner, now: int) -> None:
         rule.last_ga = now
         total += rule.fitness
         action_set.weights[member] = total
-    mother, father = spin_wheel(action_set, learner.stream), spin_wheel(action_set, learner.stream)
+    mother, father = select(learner), select(learner)
 
     children = learner.newborn
     children[0], children[1] = population.rules[mother], population.rules[father]
-    if happens(learner.stream, settings.crossover_rate):
+    crossed = happens(learner.stream, settings.crossover_rate)
+    if crossed:
         cross(settings, learner.stream, children[0], children[1])
     for i in range(2):
         start_child(learner, children[i], GA)
@@ -36,9 +37,17 @@ def run_ga(learner: Learner, now: int) -> None:
         mutate(learner, children[i])
         subsumer = find_subsumer(learner, children[i], mother, father) if settings.ga_subsumption else NONE
         if subsumer == NONE:
-            insert(population, settings, children[i])
+            one, other = (father, mother) if i else (mother, father)
+            insert(population, settings, children[i], (one, other if crossed else one))
         else:
             change_numerosity(population, settings, subsumer, 1)
+
+
+@inlined
+def select(learner: Learner) -> int:
+    if learner.hooks.select:
+        return int(call_variant(learner.hooks.select, learner, 0.0, 0.0, 0.0, 0))
+    return spin_wheel(learner.action_set, learner.stream)
 
 
 @inlined

@@ -24,7 +24,8 @@ def record_type(**fields: str) -> np.dtype[Any]:
 
 
 # A situation is the sensors' bits followed by the register's. A condition is two integers over those
-# bits: `care` is 0 where the condition has #, and `value` holds the other symbols.
+# bits: `care` is 0 where the condition has #, and `value` holds the other symbols. The register's bits and
+# the noisy ones before them are loose: they are matched one by one, and the rest by a list of inputs.
 RULE = record_type(
     prediction="f8",  # p
     fitness="f8",  # F, of the whole macroclassifier
@@ -61,14 +62,20 @@ WALK = record_type(
     problem="i8",
     steps="i8",
     cell="i8",
+    unlisted="i8",  # the sensors' bits that noise decides, so that no list of inputs holds them
+    reward="f8",  # what the food paid
     register="i8",
     learning="i8",
     clock="i8",  # the GA's time
     since_rebuild="i8",
     traced="i8",
     unpaid="i8",  # how many steps wait for their λ-return
+    paying="?",
+    owed="f8",  # the λ-return of the last of them, once they are being paid
 )
-UNPAID_STEP = record_type(input="u4", register="i8", action="i8", was_best="?")
+UNPAID_STEP = record_type(input="u4", loose_bits="i8", action="i8", was_best="?")
+# Where a variant's compiled methods are, or 0. `running` says which one an exception comes from.
+HOOKS = record_type(update="i8", accuracy="i8", select="i8", choose_action="i8", running="i8")
 PROBLEM = record_type(
     steps="i4", macroclassifiers="i4", mean_error="f4", start="u2", learning="?", capped="?"
 )
@@ -79,9 +86,10 @@ class Population(NamedTuple):
     """[P], and the indexes that spare the engine from scanning it."""
 
     rules: Array
+    own: Array  # [slot, field]: a variant's numbers. Row NONE is all 0
     totals: Record
     occupied: Array  # a bit per slot
-    probe_care: Array  # a probe is a distinct input, or one value of one register bit
+    probe_care: Array  # a probe is a distinct input, or one value of one loose bit
     probe_value: Array
     matching: Array  # [word, probe]: a bit per slot, set where the rule agrees with the probe
     buckets: Array  # hash chains, for finding a duplicate
@@ -117,6 +125,8 @@ class Learner(NamedTuple):
     newborn: Array  # two rules under construction
     unpaid: Array  # the steps that wait for their λ-return
     unmutated: Array  # [k]: the probability that k symbols in a row all escape mutation
+    hooks: Record
+    workspace: Array  # bytes that belong to a variant
 
 
 class World(NamedTuple):
@@ -126,6 +136,8 @@ class World(NamedTuple):
     walk: Record
     input_of: Array  # [cell]: an index into `inputs`
     inputs: Array
+    clean: Array  # [cell]: what the sensors read without noise
+    flips: Array  # [cell, sensor]: the bits that change if that sensor errs
     next_cell: Array  # [cell, move]
     slip: Array
     problems: Array

@@ -6,17 +6,17 @@ from .layout import NONE, Learner, MatchSet, Record
 
 
 @inlined
-def form_match_set(learner: Learner, input_index: int, register: int) -> None:
+def form_match_set(learner: Learner, input_index: int, loose_bits: int) -> None:
     """[M]: the rules whose condition agrees with the sensors and the register."""
     population, match_set = learner.population, learner.match_set
-    memory_bits = learner.settings.memory_bits
-    register_probes = len(population.probe_care) - 2 * memory_bits
+    loose = learner.settings.memory_bits + learner.settings.unlisted_bits
+    bit_probes = len(population.probe_care) - 2 * loose
     size = 0
     # Each rule was compared with every input when it was inserted, so matching is a lookup.
     for word in range(population.totals.words):
         members = population.occupied[word] & population.matching[word, input_index]
-        for position in range(memory_bits):
-            members &= population.matching[word, register_probes + 2 * position + (register >> position & 1)]
+        for position in range(loose):
+            members &= population.matching[word, bit_probes + 2 * position + (loose_bits >> position & 1)]
         end = size + count_ones(members)
         while size < end:
             # Eight at a time, whether or not there are eight: the processor guesses that loop right.
@@ -26,7 +26,7 @@ def form_match_set(learner: Learner, input_index: int, register: int) -> None:
             size += 8
         size = end
     match_set.state.length = size
-    match_set.state.situation = population.probe_value[input_index] | register
+    match_set.state.situation = population.probe_value[input_index] | loose_bits
     match_set.state.next_serial = population.totals.next_serial
     _form_prediction_array(learner)
 

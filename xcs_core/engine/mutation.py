@@ -61,6 +61,8 @@ def mutate_action(learner: Learner, child: Record, symbol: int) -> None:
         move ^= 1 << symbol
     elif symbol < 2:
         move = _mutate_ternary(learner, move, symbol)
+    elif settings.register_gated:
+        internal ^= 1
     else:
         internal = _mutate_ternary(learner, internal, symbol - 2)
     child.action = join_action(settings, move, internal)

@@ -17,7 +17,7 @@ def mean_error(population: Population) -> float:
 
 
 @inlined
-def insert(population: Population, settings: Record, newborn: Record) -> None:
+def insert(population: Population, settings: Record, newborn: Record, parents: tuple[int, int]) -> None:
     """Add a rule; if its condition and action are there already, raise that rule's numerosity."""
     slot = population.buckets[_bucket(population, newborn)]
     while slot != NONE:
@@ -28,6 +28,7 @@ def insert(population: Population, settings: Record, newborn: Record) -> None:
         slot = rule.next_in_bucket
     slot = _lowest_free_slot(population)
     population.rules[slot] = newborn
+    _inherit(population, slot, parents[0], parents[1])
     _occupy(population, slot)
     issue_tickets(population, settings, slot)
 
@@ -58,10 +59,17 @@ def rebuild(population: Population, settings: Record) -> None:
             target = totals.macroclassifiers
             if target < slot:
                 rules[target] = rules[slot]
+                _inherit(population, target, slot, slot)
                 rules[slot].numerosity = 0
             _occupy(population, target)
     reissue_tickets(population, settings)
     totals.words = (totals.macroclassifiers + 63) >> 6
+
+
+@inlined
+def _inherit(population: Population, slot: int, mother: int, father: int) -> None:
+    for field in range(population.own.shape[1]):
+        population.own[slot, field] = (population.own[mother, field] + population.own[father, field]) / 2
 
 
 @inlined

@@ -5,19 +5,21 @@ import numpy as np
 from .chance import Stream, below, happens
 from .compiling import inlined
 from .exploration import best_of
-from .layout import FOOD, MOVES, REWARD, Array, Record, World
-from .world import begin_problem, end_problem, is_traced, make_move, problem_is_over, trace_step
+from .layout import FOOD, MOVES, Array, Record, World
+from .world import begin_problem, end_problem, is_over, is_traced, make_move, sense, trace_step
 
 
-def run_q_learning(settings: Record, stream: Stream, table: Array, world: World, steps: int) -> None:
-    """Go on for so many steps, or until the schedule is done. `table` is Q[input, move]."""
+def run_q_learning(
+    settings: Record, stream: Stream, inputs: Array, table: Array, world: World, steps: int
+) -> None:
+    """Go on for so many steps, or until the schedule is done. `table` is Q[row of `inputs`, move]."""
     walk = world.walk
     for _ in range(steps):
         if walk.problem == len(world.problems):
             return
         if walk.steps == 0:
             begin_problem(world, stream)
-        values = table[world.input_of[walk.cell]]
+        values = table[_row(inputs, world)]
         if walk.learning and happens(stream, settings.exploration_rate):
             move = below(stream, MOVES)
         else:
@@ -26,16 +28,23 @@ def run_q_learning(settings: Record, stream: Stream, table: Array, world: World,
             trace_step(world, move, np.nan, np.nan)
         make_move(world, stream, move)
         if not world.schedule.frozen and (walk.learning or settings.update_in_tests):
-            values[move] += settings.beta * (_payoff(settings, table, world) - values[move])
-        if problem_is_over(world):
+            values[move] += settings.beta * (_payoff(settings, inputs, table, world) - values[move])
+        if is_over(world):
             end_problem(world, table.size, np.nan)
 
 
 @inlined
-def _payoff(settings: Record, table: Array, world: World) -> float:
+def _row(inputs: Array, world: World) -> int:
+    if world.schedule.sensors or world.schedule.irrelevant_bits:
+        return int(np.searchsorted(inputs, sense(world)))
+    return int(world.input_of[world.walk.cell])
+
+
+@inlined
+def _payoff(settings: Record, inputs: Array, table: Array, world: World) -> float:
     if world.walk.cell == FOOD:
-        return REWARD
-    best = 0.0
+        return float(world.walk.reward)
+    best, row = 0.0, _row(inputs, world)
     for move in range(MOVES):
-        best = max(best, table[world.input_of[world.walk.cell], move])
+        best = max(best, table[row, move])
     return float(settings.gamma * best)

@@ -1,7 +1,7 @@
 """XCSM's internal register (1998, §V).
 
 An internal action is a base-3 number with a digit per register bit: 0 is # (keep the bit), 1 writes
-0, and 2 writes 1.
+0, and 2 writes 1. Beyond the paper, a gated register has two: 0 keeps it, and 1 overwrites it with a digest.
 """
 
 from .arithmetic import scramble
@@ -31,7 +31,7 @@ def next_register(settings: Record, register: int, action: int, sensed: int, now
     if settings.write_on_change and sensed == now_senses:
         return register
     move, internal = split_action(settings, action)
-    if settings.register_digest:
+    if settings.register_digest or (settings.register_gated and internal):
         return digest(sensed, move, settings.memory_bits)
     return write_register(register, internal)
 
@@ -56,6 +56,8 @@ def write_register(register: int, internal: int) -> int:
 
 @inlined
 def random_internal_action(settings: Record, stream: Stream) -> int:
+    if settings.register_gated:
+        return 0 if happens(stream, settings.internal_action_wildcards) else 1
     internal = 0
     for _ in range(settings.written_bits):
         keeps = happens(stream, settings.internal_action_wildcards)

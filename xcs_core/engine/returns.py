@@ -7,6 +7,7 @@ from .compiling import inlined, outlined
 from .layout import Learner, World
 from .matching import best_prediction, form_action_set, form_match_set, predicts_most
 from .reinforcement import reinforce
+from .world import loose_bits
 
 
 @inlined
@@ -14,26 +15,25 @@ def remember_step(learner: Learner, world: World, action: int) -> None:
     """Note a step whose action set will be paid later."""
     walk = world.walk
     step = learner.unpaid[walk.unpaid]
-    step.input, step.register, step.action = world.input_of[walk.cell], walk.register, action
-    step.was_best = predicts_most(learner, action)
+    step.input, step.loose_bits = world.input_of[walk.cell], loose_bits(world, learner.settings.memory_bits)
+    step.action, step.was_best = action, predicts_most(learner, action)
     walk.unpaid += 1
 
 
 @outlined
-def pay_returns(learner: Learner, world: World, payoff: float) -> None:
-    """Pay the remembered steps, last first. `payoff` is what the last of them earned."""
+def pay_return(learner: Learner, world: World) -> None:
+    """Pay the last of the remembered steps. They go one to a call, so that an interrupt can come between."""
     settings, walk = learner.settings, world.walk
-    while walk.unpaid > 0:
-        walk.unpaid -= 1
-        step = learner.unpaid[walk.unpaid]
-        # The sets are formed again, since rules have come and gone in the meantime.
-        form_match_set(learner, step.input, step.register)
-        form_action_set(learner, step.action)
-        value = best_prediction(learner)
-        reinforce(learner, world, payoff)
-        weight = settings.return_lambda if step.was_best else 0.0
-        payoff = earlier_return(settings.gamma, weight, payoff, value)
-    learner.action_set.state.length = 0
+    walk.unpaid -= 1
+    step = learner.unpaid[walk.unpaid]
+    # The sets are formed again, since rules have come and gone in the meantime.
+    form_match_set(learner, step.input, step.loose_bits)
+    form_action_set(learner, step.action)
+    value = best_prediction(learner)
+    reinforce(learner, world, walk.owed)
+    weight = settings.return_lambda if step.was_best else 0.0
+    walk.owed = earlier_return(settings.gamma, weight, walk.owed, value)
+    walk.paying, learner.action_set.state.length = walk.unpaid > 0, 0
 
 
 @inlined

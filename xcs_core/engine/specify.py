@@ -30,7 +30,8 @@ def specify(learner: Learner, now: int) -> None:
         rule = population.rules[action_set.slots[member]]
         total += rule.error * rule.numerosity
         action_set.weights[member] = total
-    learner.newborn[0] = population.rules[spin_wheel(action_set, learner.stream)]
+    parent = spin_wheel(action_set, learner.stream)
+    learner.newborn[0] = population.rules[parent]
     child = learner.newborn[0]
     for position in range(settings.condition_bits):
         if not child.care >> position & 1 and happens(learner.stream, settings.specify_rate):
@@ -38,4 +39,4 @@ def specify(learner: Learner, now: int) -> None:
     child.value = action_set.state.situation & child.care
     child.last_ga = now
     start_child(learner, child, SPECIFY)
-    insert(population, settings, child)
+    insert(population, settings, child, (parent, parent))

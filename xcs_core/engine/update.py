@@ -1,7 +1,7 @@
 """Updating prediction p, error ε, noise μ and fitness F in an action set (1999, §2 and §5)."""
 
 from .arithmetic import TINY, half_to_the, power
-from .compiling import inlined
+from .compiling import call_variant, inlined
 from .layout import REWARD, Learner, Record
 from .votes import issue_tickets
 
@@ -9,8 +9,7 @@ from .votes import issue_tickets
 @inlined
 def update_action_set(learner: Learner, payoff: float) -> None:
     """Move every rule in [A] towards the payoff P."""
-    settings, action_set = learner.settings, learner.action_set
-    rules, totals = learner.population.rules, learner.population.totals
+    settings, action_set, rules = learner.settings, learner.action_set, learner.population.rules
     set_size, last_ga, least_error = 0, 0, 1e300
     for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
@@ -19,7 +18,20 @@ def update_action_set(learner: Learner, payoff: float) -> None:
         least_error = min(least_error, rule.error)
     action_set.state.mean_last_ga = last_ga / set_size
     consensus = system_prediction(learner) if settings.accuracy_relative else 0.0
+    if learner.hooks.update:
+        least_error = call_variant(learner.hooks.update, learner, payoff, least_error, consensus, set_size)
+    else:
+        least_error = _update_rules(learner, payoff, least_error, consensus, set_size)
+    update_fitness(learner, least_error)
 
+
+@inlined
+def _update_rules(
+    learner: Learner, payoff: float, least_error: float, consensus: float, set_size: int
+) -> float:
+    """Returns the least error that the update leaves."""
+    settings, action_set = learner.settings, learner.action_set
+    rules, totals = learner.population.rules, learner.population.totals
     # The running totals are summed in local variables, which the compiler can keep in registers.
     least_new_error, total_prediction, total_error = 1e300, totals.prediction, totals.error
     for member in range(action_set.state.length):
@@ -30,24 +42,34 @@ def update_action_set(learner: Learner, payoff: float) -> None:
         total_error += rule.numerosity * (rule.error - old_error)
         least_new_error = min(least_new_error, rule.error)
     totals.prediction, totals.error = total_prediction, total_error
-    update_fitness(learner, least_new_error)
+    return float(least_new_error)
 
 
 @inlined
 def update_rule(
     settings: Record, rule: Record, payoff: float, least_error: float, set_size: int, consensus: float
 ) -> None:
-    rule.experience += 1
-    # MAM: a young rule takes the plain mean of what it has seen.
-    rate = max(settings.beta, 1 / rule.experience) if settings.mam else settings.beta
-    if settings.estimate_noise and settings.noise_update_before_error:
-        update_noise(settings, rule, least_error)
+    rate = begin_update(settings, rule, least_error)
     if settings.update_order_error_first:
         update_error(settings, rule, payoff, rate, consensus)
         update_prediction(rule, payoff, rate)
     else:
         update_prediction(rule, payoff, rate)
         update_error(settings, rule, payoff, rate, consensus)
+    end_update(settings, rule, least_error, set_size, rate)
+
+
+@inlined
+def begin_update(settings: Record, rule: Record, least_error: float) -> float:
+    """Returns the rate. With MAM, a young rule takes the plain mean of what it has seen."""
+    rule.experience += 1
+    if settings.estimate_noise and settings.noise_update_before_error:
+        update_noise(settings, rule, least_error)
+    return float(max(settings.beta, 1 / rule.experience) if settings.mam else settings.beta)
+
+
+@inlined
+def end_update(settings: Record, rule: Record, least_error: float, set_size: int, rate: float) -> None:
     if settings.estimate_noise and settings.noise_update_after_error:
         update_noise(settings, rule, least_error)
     rule.set_size += rate * (set_size - rule.set_size)
@@ -116,10 +138,13 @@ def update_fitness(learner: Learner, least_error: float) -> None:
     """F ← F + β (κ′ − F), where κ′ is the rule's share of the accuracy in [A]."""
     settings, population, action_set = learner.settings, learner.population, learner.action_set
     total = 0.0
-    for member in range(action_set.state.length):
-        rule = population.rules[action_set.slots[member]]
-        action_set.weights[member] = accuracy(settings, rule.error, least_error) * rule.numerosity
-        total += action_set.weights[member]
+    if learner.hooks.accuracy:
+        total = call_variant(learner.hooks.accuracy, learner, 0.0, 0.0, 0.0, 0)
+    else:
+        for member in range(action_set.state.length):
+            rule = population.rules[action_set.slots[member]]
+            action_set.weights[member] = accuracy(settings, rule.error, least_error) * rule.numerosity
+            total += action_set.weights[member]
     for member in range(action_set.state.length):
         slot = action_set.slots[member]
         rule = population.rules[slot]

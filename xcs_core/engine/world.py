@@ -2,7 +2,7 @@
 
 from .chance import Stream, below, happens, uniform
 from .compiling import inlined
-from .layout import FOOD, MOVES, NULL_MOVE, World
+from .layout import FOOD, MOVES, NULL_MOVE, REWARD, World
 
 
 @inlined
@@ -17,33 +17,58 @@ def begin_problem(world: World, stream: Stream) -> None:
         walk.learning = below(stream, 2)
     walk.cell = below(stream, len(world.input_of)) if schedule.start < 0 else schedule.start
     walk.register = 0
+    _arrive(world, stream)
     world.problems[walk.problem].start = walk.cell
     world.problems[walk.problem].learning = walk.learning
 
 
 @inlined
 def sense(world: World) -> int:
-    return int(world.inputs[world.input_of[world.walk.cell]])
+    return int(world.inputs[world.input_of[world.walk.cell]] | world.walk.unlisted)
+
+
+@inlined
+def loose_bits(world: World, memory_bits: int) -> int:
+    return int(world.walk.unlisted << memory_bits | world.walk.register)
+
+
+@inlined
+def _arrive(world: World, stream: Stream) -> None:
+    """Draw the noise on what the agent now senses, or is paid."""
+    walk, noise = world.walk, world.schedule
+    if walk.cell == FOOD:
+        walk.reward = REWARD + (noise.reward * (2 * uniform(stream) - 1) if noise.reward else 0.0)
+    elif noise.sensors or noise.irrelevant_bits:
+        walk.unlisted = below(stream, 1 << noise.irrelevant_bits) if noise.irrelevant_bits else 0
+        if noise.sensors:
+            walk.unlisted |= world.clean[walk.cell]
+            for sensor in range(MOVES):
+                walk.unlisted ^= world.flips[walk.cell, sensor] * happens(stream, noise.sensors)
 
 
 @inlined
 def make_move(world: World, stream: Stream, move: int) -> None:
-    """With the cell's slip probability the move turns 45° either way, or is replaced by any move."""
     walk = world.walk
     walk.steps += 1
-    if move == NULL_MOVE:
-        return
-    slip = world.slip[walk.cell]
+    if move != NULL_MOVE:
+        walk.cell = world.next_cell[walk.cell, _slipped(world, stream, move)]
+    _arrive(world, stream)
+
+
+@inlined
+def _slipped(world: World, stream: Stream, move: int) -> int:
+    """With the cell's slip probability the move turns 45° either way, or is replaced by any move."""
+    slip = world.slip[world.walk.cell]
     if world.schedule.uniform_slip:
         move = below(stream, MOVES) if happens(stream, slip) else move
     elif slip > 0:
         drawn = uniform(stream)
         move = (move + int(drawn < slip) - 2 * int(drawn < slip / 2)) % MOVES
-    walk.cell = world.next_cell[walk.cell, move]
+    return move
 
 
 @inlined
-def problem_is_over(world: World) -> bool:
+def is_over(world: World) -> bool:
     return bool(world.walk.cell == FOOD or world.walk.steps >= world.schedule.max_steps)
 
 

@@ -6,13 +6,13 @@ from .chance import happens
 from .compiling import inlined, merged, outlined
 from .covering import cover, needs_covering, try_any_action
 from .exploration import choose_action
-from .layout import FOOD, REWARD, Learner, World
+from .layout import FOOD, Learner, World
 from .matching import best_prediction, form_action_set, form_match_set
 from .population import mean_error, rebuild
 from .register import next_register, split_action
 from .reinforcement import reinforce
-from .returns import pay_returns, remember_step
-from .world import begin_problem, end_problem, is_traced, make_move, problem_is_over, sense, trace_step
+from .returns import pay_return, remember_step
+from .world import begin_problem, end_problem, is_over, is_traced, loose_bits, make_move, sense, trace_step
 
 STEPS_BETWEEN_REBUILDS = 8192
 
@@ -29,7 +29,13 @@ def run_xcs(learner: Learner, world: World, steps: int) -> None:
                 walk.since_rebuild = 0
             learner.action_set.state.length = 0
             begin_problem(world, learner.stream)
-        step(learner, world)
+        if walk.paying:
+            pay_return(learner, world)
+        else:
+            step(learner, world)
+        if walk.paying:
+            continue
+        walk.clock += 1 if walk.learning or learner.settings.ga_clock_all_steps else 0
         walk.since_rebuild += 1
         if _is_over(learner, world):
             end_problem(world, population.totals.macroclassifiers, mean_error(population))
@@ -41,7 +47,8 @@ def step(learner: Learner, world: World) -> None:
     settings, walk = learner.settings, world.walk
     match(learner, world)
     if walk.learning and happens(learner.stream, settings.untried_action_rate):
-        action = try_any_action(learner, world.input_of[walk.cell], walk.register, walk.clock)
+        loose = loose_bits(world, settings.memory_bits)
+        action = try_any_action(learner, world.input_of[walk.cell], loose, walk.clock)
     else:
         action = choose_action(learner, walk.learning)
     if settings.lambda_returns:
@@ -58,11 +65,9 @@ def step(learner: Learner, world: World) -> None:
         walk.register = next_register(settings, walk.register, action, sensed, sense(world))
     if settings.lambda_returns:
         if walk.unpaid == settings.return_horizon or _is_over(learner, world):
-            pay_returns(learner, world, _last_payoff(learner, world))
+            walk.paying, walk.owed = True, _last_payoff(learner, world)
     elif walk.cell == FOOD:
-        reinforce(learner, world, REWARD)
-    if walk.learning or settings.ga_clock_all_steps:
-        walk.clock += 1
+        reinforce(learner, world, walk.reward)
 
 
 @inlined
@@ -71,7 +76,7 @@ def match(learner: Learner, world: World) -> None:
     walk = world.walk
     rounds_left = 0 if world.schedule.frozen else learner.settings.covering_rounds
     while True:
-        form_match_set(learner, world.input_of[walk.cell], walk.register)
+        form_match_set(learner, world.input_of[walk.cell], loose_bits(world, learner.settings.memory_bits))
         if rounds_left == 0 or not needs_covering(learner):
             return
         cover(learner, walk.clock)
@@ -81,7 +86,7 @@ def match(learner: Learner, world: World) -> None:
 @outlined
 def _last_payoff(learner: Learner, world: World) -> float:
     if world.walk.cell == FOOD:
-        return REWARD
+        return float(world.walk.reward)
     match(learner, world)
     return float(learner.settings.gamma * best_prediction(learner))
 
@@ -89,7 +94,7 @@ def _last_payoff(learner: Learner, world: World) -> float:
 @inlined
 def _is_over(learner: Learner, world: World) -> bool:
     gives_up = world.walk.learning and world.walk.steps == learner.settings.learning_step_limit
-    return bool(problem_is_over(world) or gives_up)
+    return bool(is_over(world) or gives_up)
 
 
 @outlined

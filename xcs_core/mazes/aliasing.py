@@ -31,25 +31,21 @@ def look_alikes(maze: Maze) -> Groups:
 def aliased_cells(maze: Maze) -> Groups:
     """The groups of look-alikes for which no one move is optimal in every cell."""
     optimal = optimal_moves(maze)
-    return tuple(
-        group
-        for group in look_alikes(maze)
-        if not optimal[[maze.index(cell) for cell in group]].all(axis=0).any()
-    )
+    indices = {group: [maze.index(cell) for cell in group] for group in look_alikes(maze)}
+    return tuple(group for group in indices if not optimal[indices[group]].all(axis=0).any())
 
 
 def optimal_steps(maze: Maze) -> float:
     """The fewest mean steps to food from a random empty cell, given the sensors and unlimited memory.
 
-    Raises `OptimumUnavailable` if the maze has both aliased cells and slip, or needs too long a search.
+    Raises `OptimumUnavailable` if the maze has noisy sensors, or both aliased cells and slip, or needs
+    too long a search.
     """
     optimum = _optimum(maze)
     if optimum is None:
-        cause = (
-            "it has both aliased cells and slip"
-            if any(maze.slips)
-            else f"its aliased cells need a search past the limit of {limits.OPTIMUM_SEARCH_MOVES:,} moves"
-        )
+        cause = f"its aliased cells need a search past the limit of {limits.OPTIMUM_SEARCH_MOVES:,} moves"
+        if maze.noise.sensors or any(maze.slips):
+            cause = "its sensors are noisy" if maze.noise.sensors else "it has both aliased cells and slip"
         raise OptimumUnavailable(
             f"No exact optimum for {maze.name}: {cause}. lower_bound(maze) gives the fully observed one."
         )
@@ -69,9 +65,9 @@ def yardstick(maze: Maze) -> tuple[str, float]:
 @lru_cache(maxsize=64)
 def _optimum(maze: Maze) -> float | None:
     """None where there is none to be had, so that a failed search is remembered too."""
-    if not aliased_cells(maze):
+    if not (aliased_cells(maze) or maze.noise.sensors):
         return lower_bound(maze)
-    if any(maze.slips):
+    if any(maze.slips) or maze.noise.sensors:
         return None
     search = _BeliefSearch(maze)
     try:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_core import limits
+from xcs_core.checks import AdvisedError
 
 Cell = tuple[int, int]
 Rows = tuple[str, ...]
@@ -20,21 +21,20 @@ OBSTACLES = frozenset("TOQ")
 FOODS = frozenset("FG")
 TWO_BIT_SENSOR = {".": 0b00, "T": 0b10, "F": 0b11}
 THREE_BIT_SENSOR = {".": 0b000, "O": 0b010, "Q": 0b011, "F": 0b110, "G": 0b111}
+# The bits that change when a sensor errs: empty looks like the first kind of obstacle, and an obstacle empty.
+SENSOR_ERROR = {".": 0b010, "T": 0b010, "O": 0b010, "Q": 0b011, "F": 0, "G": 0}
 
 
-class CellError(ValueError):
+class CellError(AdvisedError):
     """A fault at one place in a grid, which the reader of files can trace back to its line."""
 
-    def __init__(self, cell: Cell, fault: str) -> None:
-        super().__init__(cell, fault)
+    def __init__(self, cell: Cell, fault: str, advice: str = "", line: int | None = None) -> None:
+        in_file = "" if line is None else f"; line {line}"
+        super().__init__(f"Row {cell[0]}, column {cell[1]} (counted from 0{in_file}): {fault}", advice)
         self.cell, self.fault = cell, fault
 
-    def __str__(self) -> str:
-        return self.message()
-
-    def message(self, line: int | None = None) -> str:
-        in_file = "" if line is None else f"; line {line}"
-        return f"Row {self.cell[0]}, column {self.cell[1]} (counted from 0{in_file}): {self.fault}"
+    def __reduce__(self) -> tuple[object, ...]:
+        return AdvisedError, (self.cause, self.advice)
 
 
 def check(rows: Rows) -> None:
@@ -46,7 +46,7 @@ def check(rows: Rows) -> None:
     if strangers := symbols - set(sensor):
         r, c = next((r, c) for r, row in enumerate(rows) for c, s in enumerate(row) if s in strangers)
         advice = "Maze takes . T F, or else . O Q F G; Maze.from_text reads other symbols."
-        raise CellError((r, c), f"unknown symbol {rows[r][c]!r}. {advice}")
+        raise CellError((r, c), f"unknown symbol {rows[r][c]!r}.", advice)
     if not symbols & FOODS:
         raise ValueError("The maze has no food (F).")
     if EMPTY not in symbols:

@@ -15,6 +15,11 @@ SEPARATORS = ",;|\t"
 QUOTES = "\"'“”‘’"
 # A digit as spreadsheets and numpy.savetxt write it: 1.0, 1E+00 or 1.000e+00.
 DECIMAL = re.compile(r"(?<![\w.])(\d)(?:\.0+)?(?:[eE][+-]?0+)?(?![\w.])")
+# A number in a title, or a line of dots, is no row unless it is given as a value.
+PROSE = re.compile(r"\d+|([.*#])(?: ?\1)*")
+BEFORE_A_VALUE = (*"=:([", *QUOTES)
+# "steps: 100" and "Woods1 (1999)" are notes, where "first row: 100" and "top: 001" may be rows.
+NAMED_NUMBER = re.compile(r"(?i)\b(?!(?:row|maze|grid)\d*\b)[a-z]\w* ?[:=] *[1-9]\d+\b| \([1-9]\d+\)")
 # Room for a double-spaced maze one cell wide.
 MOST_LINES = 2 * limits.MAZE_CELLS
 MOST_CELLS_AND_NOTES = 10 * limits.MAZE_CELLS
@@ -40,8 +45,13 @@ def holds_row(line: Line, symbols: Iterable[str], width: int) -> bool:
     known = set(symbols)
     cell = f"[{re.escape(''.join(sorted(known)))}]"
     gap = f"[{re.escape(''.join(sorted(set(BLANK + SEPARATORS + QUOTES) - known)))}]*"
-    runs = re.findall(rf"(?<!\w){cell}(?:{gap}{cell})*+(?!\w)", DECIMAL.sub(r"\1", line.text))
-    return any(run.strip() and len(re.findall(cell, run)) >= width for run in runs)
+    text = NAMED_NUMBER.sub(" note", DECIMAL.sub(r"\1", line.text))
+    return any(
+        run[0].strip()
+        and len(re.findall(cell, run[0])) >= width
+        and (not PROSE.fullmatch(run[0].strip()) or text[: run.start()].rstrip().endswith(BEFORE_A_VALUE))
+        for run in re.finditer(rf"(?<!\w){cell}(?:{gap}{cell})*+(?!\w)", text)
+    )
 
 
 def split_lines(text: str, legend: Container[str]) -> list[Line]:

@@ -1,4 +1,4 @@
-"""Load a maze by its bundled name, or from a file."""
+"""Load a maze by its bundled name or from a file, and warn if it is too long for a learner."""
 
 import os
 import re
@@ -7,9 +7,15 @@ from pathlib import Path
 
 from xcs_core import limits
 from xcs_core.checks import number, suggestion
-from xcs_core.mazes.bundled import BUNDLED, GRIDS
+from xcs_core.mazes import grid
 from xcs_core.mazes.lines import as_text
 from xcs_core.mazes.maze import Maze
+from xcs_core.mazes.notices import DistantFoodWarning, warn_user
+
+# Each paragraph of the file is a name, as the papers spell it, and then a grid.
+_PARAGRAPHS = Path(__file__).with_name("bundled.txt").read_text("utf-8").split("\n\n")
+GRIDS = dict(paragraph.split("\n", 1) for paragraph in _PARAGRAPHS)
+BUNDLED = tuple(name.lower() for name in GRIDS)
 
 
 def load_maze(
@@ -60,3 +66,26 @@ def _read_text(path: Path) -> str:
     if b"\0" in data and re.search("[\0-\b]", text):
         raise ValueError("This is not a text file, or it is cut short. Save the maze as plain text or CSV.")
     return text
+
+
+def warn_if_food_is_far(maze: Maze, discount: float, error_threshold: float, reward: float = 1000) -> None:
+    """Warn if some cell pays less than ε0 even by the shortest path. Slip only lowers payoffs further."""
+    if _is_the_long_path_benchmark(maze, discount, error_threshold, reward):
+        return
+    distances = grid.distances(maze.next_cell)
+    payoffs = [reward * discount ** (steps - 1) for steps in distances]
+    too_far = sum(payoff < error_threshold for payoff in payoffs)
+    if too_far:
+        warn_user(
+            f"Food is up to {max(distances)} steps away in {maze.name}. In {too_far} of {len(payoffs)} cells "
+            f"the best payoff (down to {min(payoffs):.2g}) is below the error threshold ε0 = "
+            f"{error_threshold:g}, so XCS may not tell good moves from bad there.",
+            DistantFoodWarning,
+            advice="Raise the discount, or lower the error threshold.",
+        )
+
+
+def _is_the_long_path_benchmark(maze: Maze, discount: float, error_threshold: float, reward: float) -> bool:
+    """Woods14 is there to pose this very difficulty, so at the usual settings it is no mistake."""
+    usual_or_easier = discount >= 0.71 and error_threshold <= reward / 100
+    return usual_or_easier and list(maze.rows) == GRIDS["Woods14"].split()

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_core.checks import number, one_of
+from xcs_core import limits
+from xcs_core.checks import number, one_of, whole_number
 from xcs_core.mazes import grid, picture
 from xcs_core.mazes.grid import MOVES, THREE_BIT_SENSOR, TWO_BIT_SENSOR, Cell
 from xcs_core.mazes.reader import read_rows
@@ -19,6 +20,14 @@ SLIP_MODELS = ("turn", "uniform")
 
 Item = TypeVar("Item")
 Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+class Noise(NamedTuple):
+    """See `Maze.with_noise`."""
+
+    sensors: float = 0.0
+    reward: float = 0.0
+    irrelevant_bits: int = 0
 
 
 def read_only(table: NDArray[Scalar]) -> NDArray[Scalar]:
@@ -40,6 +49,7 @@ class Maze:
     slips: tuple[float, ...] = ()
     name: str = field(default="maze", compare=False)
     slip_model: str = "turn"
+    noise: Noise = field(default=Noise())
 
     def __post_init__(self) -> None:
         rows = _as_tuple("rows", self.rows, "strings, one for each row (Maze.from_text takes a whole text)")
@@ -50,6 +60,11 @@ class Maze:
         object.__setattr__(self, "rows", rows)
         grid.check(self.rows)
         one_of("slip model", self.slip_model, SLIP_MODELS)
+        sensors, reward, bits = self.noise
+        bits = whole_number("irrelevant_bits", bits, 0, limits.IRRELEVANT_BITS)
+        sensors, reward = number("sensors", sensors, 0, 1), number("reward", reward, 0, limits.REWARD_NOISE)
+        noise = Noise(sensors, reward, bits)
+        object.__setattr__(self, "noise", noise)
 
         slips = _as_tuple("slips", self.slips, "probabilities (with_slip takes a single one)")
         if slips and len(slips) != len(self.cells):
@@ -91,6 +106,14 @@ class Maze:
         slips = tuple(slip if i in changed else old for i, old in enumerate(self.slips))
         return replace(self, slips=slips, slip_model=model)
 
+    def with_noise(self, sensors: float = 0.0, reward: float = 0.0, irrelevant_bits: int = 0) -> Maze:
+        """A copy with this noise, which is drawn anew at each step.
+
+        Each sensor swaps empty and obstacle with the chance `sensors`; food is always seen. The food pays
+        up to `reward` more or less than 1000. `irrelevant_bits` random bits follow the sensors'.
+        """
+        return replace(self, noise=Noise(sensors, reward, irrelevant_bits))
+
     def index(self, cell: Cell) -> int:
         """The position of an empty cell in `cells`, and so in every per-cell table."""
         try:
@@ -105,7 +128,7 @@ class Maze:
             ) from None
 
     def sensors(self, cell: Cell) -> str:
-        """What the agent senses in a cell, as the papers write it: north first, then clockwise."""
+        """What the agent senses in a cell, noise apart: north first, then clockwise, as in the papers."""
         return format(self.inputs[self.index(cell)], f"0{self.input_bits}b")
 
     @cached_property
@@ -115,21 +138,33 @@ class Maze:
 
     @cached_property
     def input_bits(self) -> int:
-        """16, or 24 where there are two kinds of obstacle or food."""
-        return 16 if set("".join(self.rows)) <= set(TWO_BIT_SENSOR) else 24
+        """16, or 24 where there are two kinds of obstacle or food. Any irrelevant bits come on top."""
+        return len(MOVES) * self._sensor_bits + self.noise.irrelevant_bits
 
     @cached_property
     def inputs(self) -> NDArray[np.int64]:
-        """What each cell's sensors read, with north in the highest bits."""
-        sensor = TWO_BIT_SENSOR if self.input_bits == 16 else THREE_BIT_SENSOR
-        codes = np.array([[sensor[symbol] for symbol in row] for row in self.rows], np.int64)
-        shifts = np.arange(len(MOVES))[::-1] * (self.input_bits // len(MOVES))
-        return read_only((grid.surroundings(self.rows, codes) << shifts).sum(axis=1))
+        """What each cell's sensors read, with north in the highest bits, and any irrelevant bits at 0."""
+        sensor = TWO_BIT_SENSOR if self._sensor_bits == 2 else THREE_BIT_SENSOR
+        return read_only(self._around(sensor).sum(axis=1))
 
     @cached_property
     def next_cell(self) -> NDArray[np.int64]:
         """For each cell and move without slip, the index of the cell reached, or FOOD."""
         return read_only(grid.next_cells(self.rows))
+
+    @cached_property
+    def _sensor_bits(self) -> int:
+        return 2 if set("".join(self.rows)) <= set(TWO_BIT_SENSOR) else 3
+
+    @cached_property
+    def _flips(self) -> NDArray[np.int64]:
+        return read_only(self._around(grid.SENSOR_ERROR))
+
+    def _around(self, code: Mapping[str, int]) -> NDArray[np.int64]:
+        """[cell, sensor]: the code of what lies there, at that sensor's place in the input."""
+        codes = np.array([[code[symbol] for symbol in row] for row in self.rows], np.int64)
+        shifts = np.arange(len(MOVES))[::-1] * self._sensor_bits + self.noise.irrelevant_bits
+        return np.asarray(grid.surroundings(self.rows, codes) << shifts)
 
     @cached_property
     def _indices(self) -> dict[Cell, int]:
@@ -146,7 +181,7 @@ class Maze:
 
     def __repr__(self) -> str:
         size = f"{len(self.rows)}×{len(self.rows[0])}, {len(self.cells)} empty"
-        slip = f", {describe_slip(self)}" if any(self.slips) else ""
+        slip = f", {describe_chance(self)}" if any(self.slips) or any(self.noise) else ""
         return f"<Maze {self.name}: {size}{slip}>"
 
     def _repr_svg_(self) -> str:
@@ -154,7 +189,7 @@ class Maze:
 
     def __reduce__(self) -> tuple[type[Maze], tuple[object, ...]]:
         # Pickled tables would come back writeable, so rebuild them instead.
-        return type(self), (self.rows, self.slips, self.name, self.slip_model)
+        return type(self), (self.rows, self.slips, self.name, self.slip_model, self.noise)
 
 
 def _as_tuple(name: str, items: Iterable[Item], kind: str) -> tuple[Item, ...]:
@@ -173,6 +208,13 @@ def describe_slip(maze: Maze) -> str:
     cells = f"{len(slippery)} cell{'s' * (len(slippery) > 1)}"
     where = f" in {cells}" if len(slippery) < len(maze.cells) else ""
     return f"{model}slip {up_to}{max(slippery):g}{where}"
+
+
+def describe_chance(maze: Maze) -> str:
+    """Such as "slip 0.5, sensor noise 0.1"."""
+    words = ("sensor noise {:g}", "reward noise {:g}", "{} irrelevant bits")
+    noise = [each.format(value) for each, value in zip(words, maze.noise, strict=True) if value]
+    return ", ".join([describe_slip(maze), *noise])
 
 
 def slippery_cells(maze: Maze) -> list[Cell]:

@@ -4,7 +4,7 @@ import inspect
 import warnings
 from contextvars import ContextVar
 
-# A list here takes the messages instead. Unlike warnings.catch_warnings, it leaves other threads alone.
+# A list here takes the messages instead, without advice. Unlike catch_warnings, it spares other threads.
 collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
@@ -16,11 +16,11 @@ class DistantFoodWarning(UserWarning):
     """Some payoffs in a maze are too small for XCS to tell apart."""
 
 
-def warn_user(message: str, category: type[Warning]) -> None:
+def warn_user(message: str, category: type[Warning], advice: str = "") -> None:
     if (messages := collected.get()) is not None:
         messages.append(message)
         return
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "xcs_core":
         level, frame = level + 1, frame.f_back
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(f"{message} {advice}".strip(), category, stacklevel=level)

@@ -31,22 +31,21 @@ def read_rows(text: str, *, wrap: bool, legend: Mapping[str, str] | None, name: 
         raise ValueError("The maze is empty: it has no rows of cells.")
     dialect = symbols.best_dialect((line.cells for line in candidates), given)
     body = without_margin(_grid_lines(candidates, dialect), given)
+    rows = _spell(body, dialect, given, name)
     row_count = _row_count_line(candidates, body)
 
-    rows = _spell(body, dialect, given)
-    used = {line.number for line in body}
-    _refuse_hidden_rows(
-        [line for line in candidates if line.number not in used and line is not row_count],
-        dialect,
-        max(2, len(rows[0])),
-    )
-    ring = int(not wrap and not _is_walled(rows))
+    is_walled = _border(rows) <= OBSTACLES
+    if not is_walled:  # or else the grid is whole, whatever stands around it
+        used = {line.number for line in (*body, row_count) if line}
+        skipped = [line for line in candidates if line.number not in used]
+        _refuse_hidden_rows(skipped, dialect, max(2, len(rows[0])))
+    ring = int(not wrap and not is_walled)
     rows = _walled_in(rows) if ring else rows
     try:
         grid.check(rows)
     except CellError as error:
         row, column = error.cell[0] - ring, error.cell[1] - ring
-        raise ValueError(CellError((row, column), error.fault).message(body[row].number)) from None
+        raise CellError((row, column), error.fault, error.advice, body[row].number) from None
     _report_skipped(name, [line for line in lines if line is not row_count], body)
     return rows
 
@@ -102,19 +101,45 @@ def _row_count_line(lines: list[Line], body: list[Line]) -> Line | None:
     return above[-1]
 
 
-def _spell(body: list[Line], dialect: Dialect, legend: Dialect) -> Rows:
+def _spell(body: list[Line], dialect: Dialect, legend: Dialect, name: str) -> Rows:
     cells = [line.cells for line in body]
     grid.check_size(cells)
     try:
         _check_symbols(body, dialect, legend)
         grid.check_shape(cells)
+        rows = tuple("".join(dialect[symbol] for symbol in row) for row in cells)
+        _check_guesses(cells, dialect, legend, _border(rows), name)
     except CellError as error:
         code = [line for line in body if CODE.intersection(_marks(line)).difference(legend)]
         _refuse_hidden_rows(code, {symbol for each in symbols.dialects(legend) for symbol in each}, 3)
         at_an_end = error.cell[0] in (0, len(body) - 1)
         hint = f" If the line is a title or a note, start it with {COMMENT}." if at_an_end else ""
-        raise ValueError(error.message(body[error.cell[0]].number) + hint) from None
-    return symbols.with_fewest_sensor_bits(tuple("".join(dialect[s] for s in row) for row in cells))
+        raise CellError(error.cell, error.fault + hint, error.advice, body[error.cell[0]].number) from None
+    return symbols.with_fewest_sensor_bits(rows)
+
+
+def _check_guesses(
+    cells: list[tuple[str, ...]], dialect: Dialect, legend: Dialect, border: set[str], name: str
+) -> None:
+    """Where a legend leaves symbols out, refuse a guess that the grid speaks against."""
+    counts = Counter(symbol for row in cells for symbol in row)
+    doubtful = symbols.doubtful(counts, dialect, legend)
+    # Without a 9 for food, nothing says that 1 is the obstacle, unless the grid is walled with it.
+    if legend and {"0", "1"} <= counts.keys() - legend.keys() and "9" not in counts:
+        if border == {EMPTY} and _is_a_maze(cells, dialect | {"0": "T", "1": EMPTY}):
+            doubtful.add("0")
+        elif not border <= OBSTACLES:
+            message = f"{name}: read 0 as empty and 1 as an obstacle."
+            warn_user(message, UserWarning, advice="If that is wrong, put both in the legend.")
+    for r, row in enumerate(cells):
+        for c, symbol in enumerate(row):
+            if symbol in doubtful:
+                raise CellError((r, c), *symbols.unknown_symbol(symbol, legend))
+
+
+def _is_a_maze(cells: list[tuple[str, ...]], dialect: Dialect) -> bool:
+    rows = tuple("".join(dialect[symbol] for symbol in row) for row in cells)
+    return EMPTY in "".join(rows) and all(grid.distances(grid.next_cells(rows)))
 
 
 def _refuse_hidden_rows(lines: list[Line], known: Collection[str], width: int) -> None:
@@ -131,22 +156,18 @@ def _check_symbols(body: list[Line], dialect: Dialect, legend: Dialect) -> None:
     for r, line in enumerate(body):
         for c, symbol in enumerate(line.cells):
             if symbol not in dialect:
-                raise CellError((r, c), symbols.unknown_symbol(symbol, legend))
-    if unsettled := symbols.unsettled({symbol for line in body for symbol in line.cells}, dialect, legend):
-        r, c = next((r, c) for r, line in enumerate(body) for c, s in enumerate(line.cells) if s in unsettled)
-        raise CellError((r, c), symbols.unknown_symbol(body[r].cells[c], legend))
+                raise CellError((r, c), *symbols.unknown_symbol(symbol, legend))
     if any(dialect[symbol] == EMPTY for line in body for symbol in line.cells):
         return
     # With no empty cell in sight, the spaces that were taken for separators are the likely ones.
     for r, line in enumerate(body):
         if (c := line.text.strip().find(BLANK)) > 0 and BLANK not in legend:
-            raise CellError(
-                (r, c), f"the maze has no empty cell, and {symbols.unknown_symbol(BLANK, legend)}"
-            )
+            fault, advice = symbols.unknown_symbol(BLANK, legend)
+            raise CellError((r, c), f"the maze has no empty cell, and {fault}", advice)
 
 
-def _is_walled(rows: Rows) -> bool:
-    return set(rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)) <= OBSTACLES
+def _border(rows: Rows) -> set[str]:
+    return set(rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows))
 
 
 def _walled_in(rows: Rows) -> Rows:

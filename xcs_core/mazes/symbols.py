@@ -56,30 +56,34 @@ def best_dialect(lines: Iterable[Sequence[str]], legend: Dialect) -> Dialect:
     return max(dialects(legend), key=score)
 
 
-def unsettled(used: set[str], dialect: Dialect, legend: Dialect) -> set[str]:
-    """The symbols of a grid that a partial legend leaves to a guess.
-
-    The rest must be a whole dialect by themselves. Otherwise only T, # and . can be trusted, and a
-    symbol for food if there is no other.
-    """
-    own = {symbol for symbol in used if symbol in _in_both_cases(legend) | legend}
-    meanings = {dialect[symbol] for symbol in used - own}
-    if not own or (EMPTY in meanings and meanings & OBSTACLES and meanings & FOODS):
+def doubtful(counts: Counter[str], dialect: Dialect, legend: Dialect) -> set[str]:
+    """The symbols of a grid that a partial legend leaves to a guess, where the grid speaks against it."""
+    guessed = counts.keys() - (_in_both_cases(legend) | legend).keys()
+    roles = {dialect[symbol] for symbol in guessed}
+    if guessed == counts.keys() or (EMPTY in roles and roles & OBSTACLES and roles & FOODS):
         return set()
-    foods = {symbol for symbol in used if dialect[symbol] in FOODS}
-    return used - own - set("Tt#.") - (foods if len(foods) == 1 else set())
+    foods = {symbol for symbol in counts if dialect[symbol] in FOODS}
+    empty_cells = sum(counts[symbol] for symbol in counts if dialect[symbol] == EMPTY)
+    # Food is rare: a common F or G beside other symbols means frozen, grass or the like.
+    found = {each for each in foods & guessed if counts[each] > max(2, empty_cells / 3)}
+    found = set() if foods <= set("Ff") else found
+    # O and 0 are obstacles in some dialects and empty in others, so the rest must leave them one role.
+    other_obstacles = any(dialect[each] in OBSTACLES for each in counts.keys() - set("Oo0Qq"))
+    if (other_obstacles and EMPTY not in roles) or not any(dialect[each] in OBSTACLES for each in counts):
+        found |= guessed & set("Oo0")
+    return found
 
 
-def unknown_symbol(symbol: str, legend: Dialect) -> str:
+def unknown_symbol(symbol: str, legend: Dialect) -> tuple[str, str]:
     """Why a symbol cannot be read, and what to do about it."""
     if symbol == " ":
-        return "a space or blank is ambiguous. If it is an empty cell, pass legend={' ': 'empty'}."
+        return "a space or blank is ambiguous.", "If it is an empty cell, pass legend={' ': 'empty'}."
     if len(symbol) > 1:
-        return f"unknown symbol {symbol[:20]!r}. Each cell must be a single character."
+        return f"unknown symbol {symbol[:20]!r}. Each cell must be a single character.", ""
     advice = f"Correct it, or pass legend={{{symbol!r}: ...}} with 'empty', 'obstacle' or 'food'."
     if any(symbol in dialect for dialect in dialects(legend)):
-        return f"the symbol {symbol!r} is ambiguous among the others in this grid. {advice}"
-    return f"unknown symbol {symbol!r}. {advice}"
+        return f"the symbol {symbol!r} is ambiguous among the others in this grid.", advice
+    return f"unknown symbol {symbol!r}.", advice
 
 
 def with_fewest_sensor_bits(rows: Rows) -> Rows:

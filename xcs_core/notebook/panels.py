@@ -1,49 +1,46 @@
 """A panel of sliders that reruns an experiment. It computes only when touched, and in the background."""
 
-from __future__ import annotations
-
-import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import ipywidgets as widgets
 import pandas as pd
 from IPython.display import display
 
-from ..checks import one_of
+from ..checks import AdvisedError, one_of
 from ..mazes import Cell, load_maze, notices
+from ..mazes.maze import Noise
+from ..plots.figures import curves_figure, errors_figure
 from ..plots.style import VERMILION
 from ..replication.readings import maze_settings
 from ..runs.parallel import is_compiled, listener
 from ..runs.results import Result
 from ..settings import Schedule
-from . import charts
-from .controls import control
-from .output import as_png
+from .controls import LABEL_WIDTH, control
 from .setups import Q_LEARNING, Setup
-from .worker import Cancelled, Task, Worker
+from .show.of_anything import as_png
+from .show.of_results import scores
+from .worker import Cancelled, Task, Worker, on_interrupt_or_reload
 
-NOT_LEARNER_SETTINGS = ("preset", "maze", "slip", "problems", "runs", "seed")
-CHARTS = {"steps": charts.draw_curves, "error": charts.draw_errors}
-# Advice in the library's messages that a panel has no control for, and what can be done there instead.
-ADVICE = {
-    r"(If it is an empty cell,|Correct it, or) pass legend=.*?('food'|})\.": "Write cells as T, F or a dot.",
-    r", or use covering='empty'": "",
-    r" Raise the discount, or lower the error threshold\.": "",
-    r"Raise population_size": "Take fewer memory bits, or a larger population",
-    r"problems and final_tests are both 0": "problems is 0",
-}
+NOT_LEARNER_SETTINGS = ("preset", "maze", "slip", "problems", "runs", "seed", *Noise._fields)
+CHARTS = {"steps": curves_figure, "error": errors_figure}
+RULES_SHOWN = 12
+# A saved notebook keeps this note and loses the widget. A live widget hides the note.
+NOTE = """<span class="xcs-note">{}</span><style>.jp-OutputArea:has(.xcs-live) .xcs-note,
+.jp-OutputArea:has(.xcs-note):not(:has(.xcs-live)) .jupyter-widgets {{display: none}}</style>"""
 
 
 class Panel:
     """`compare` maps a label to changes of the preset, or to None for Q-learning.
 
-    Each keyword makes a control that starts at its value: `preset` and `maze` take a list of names,
-    and the others are `slip`, `problems`, `runs`, `seed` and the learner's settings.
+    Each keyword makes a control that starts at its value: `preset` and `maze` take a list of names, or
+    names by label. The others are `slip`, `problems`, `runs`, `seed`, `with_noise`'s and the learner's.
     """
+
+    _shown: ClassVar[list[Self]] = []
 
     def __init__(
         self,
@@ -54,11 +51,8 @@ class Panel:
         slippery_cells: Sequence[Cell] | None = None,
         **start: Any,
     ) -> None:
-        self._compare, self._chart, self._final_tests = (
-            compare,
-            CHARTS[one_of("chart", chart, CHARTS)],
-            final_tests,
-        )
+        self._compare, self._final_tests = compare, final_tests
+        self._chart = CHARTS[one_of("chart", chart, CHARTS)]
         self._slippery_cells = None if slippery_cells is None else tuple(slippery_cells)
         self.results: dict[str, Result] = {}
         start = start | {name: value for name, value in (("runs", 2), ("seed", 0)) if name not in start}
@@ -77,23 +71,18 @@ class Panel:
         self.code = widgets.HTML()
 
     def __repr__(self) -> str:
-        return "Sliders: run this notebook in JupyterLab to use them."
+        return "Sliders: run this cell in JupyterLab to use them."
 
     def _ipython_display_(self) -> None:
         several = [each for each in self.controls.values() if len(getattr(each, "options", "..")) > 1]
-        box = widgets.VBox(
-            [
-                widgets.Box(several, layout=widgets.Layout(flex_flow="row wrap")),
-                *self._inputs(),
-                widgets.HBox([self._run_button, self._stop_button, self.progress]),
-                self.status,
-                self.picture,
-                self.numbers,
-                *self._outputs(),
-                widgets.Accordion([self.code], titles=["The code that reproduces this"]),
-            ]
-        )
-        display(box._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
+        _stop_all()  # this cell's earlier panel is gone from the page, and its Stop button with it
+        Panel._shown.append(self)
+        on_interrupt_or_reload(_stop_all)
+        controls = widgets.Box(several, layout={"flex_flow": "row wrap"})
+        buttons = widgets.HBox([self._run_button, self._stop_button, self.progress])
+        code = widgets.Accordion([self.code], titles=["The code that reproduces this"])
+        found = [self.status, self.picture, self.numbers, *self._outputs()]
+        _display([controls, *self._inputs(), buttons, *found, code], repr(self))
 
     def setup(self) -> Setup:
         values = {name: each.value for name, each in self.controls.items()}
@@ -121,19 +110,17 @@ class Panel:
         self._worker.cancel()
         self._clear("Stopped.")
 
-    def _setup(self, maze_source: str, learners: Mapping[str, tuple[str, Mapping[str, Any]]]) -> Setup:
+    def _setup(self, source: str, learners: Mapping[str, tuple[str, Mapping[str, Any]]]) -> Setup:
         values = {name: each.value for name, each in self.controls.items()}
         schedule = Schedule(problems=values["problems"], final_tests=self._final_tests)
         slip = round(values.get("slip", 0.0), 10)
-        return Setup(
-            maze_source, slip, self._slippery_cells, learners, schedule, values["runs"], values["seed"]
-        )
+        noise = {name: round(values[name], 10) for name in Noise._fields if values.get(name)}
+        runs, seed = values["runs"], values["seed"]
+        return Setup(source, slip, self._slippery_cells, learners, schedule, runs, seed, noise)
 
     def _touched(self, _change: Any) -> None:
         self._worker.cancel()
-        self.status.value = (
-            "Running…" if is_compiled() else "Loading the learner. The first time ever takes 30 s…"
-        )
+        self.status.value = "Running…" if is_compiled() else "Loading the learner, in up to half a minute…"
         self.progress.value, self._stop_button.disabled = 0, False
         self._worker.start(self._compute)
 
@@ -152,20 +139,21 @@ class Panel:
             results = setup.run()
             listener.set(lambda _: task.check())
             picture, show_details = as_png(self._chart(caption, results)[0]), self._details(results)
-            numbers = html_table(pd.DataFrame(charts.scores(results)))
+            numbers = html_table(pd.DataFrame(scores(results)))
             with task.showing():
                 self.results, self.numbers.value = results, numbers
                 self.code.value = f"<pre>{escape(setup.code())}</pre>"
                 show_image(self.picture, picture)
                 show_details()
-                self.status.value = _for_a_panel(" ".join(["Done.", *dict.fromkeys(notes)]))
+                self.status.value = escape(" ".join(["Done.", *dict.fromkeys(notes)]))
                 self._stop_button.disabled = True
         except Cancelled:
             raise
         except Exception as error:  # on this thread, nobody else would ever see it
             name = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            cause = error.cause if isinstance(error, AdvisedError) else error
             with task.showing():
-                self._clear(f"<b style='color: {VERMILION}'>{_for_a_panel(f'{name}{error}')}</b>")
+                self._clear(f"<b style='color: {VERMILION}'>{escape(f'{name}{cause}')}</b>")
 
     def _advance(self, task: Task, total: int, problems: int) -> None:
         task.check()
@@ -199,6 +187,40 @@ class Panel:
         return []
 
 
+class Snapshots:
+    """A slider across a run's snapshots, which shows the most numerous rules of each."""
+
+    def __init__(self, result: Result, run: int = 0) -> None:
+        self._rules = result.snapshots(run)
+        self.slider = widgets.SelectionSlider(
+            options=self._rules["problems"].unique().tolist(), description="after problem", style=LABEL_WIDTH
+        )
+        self.slider.layout.width = "36em"
+        self.table = widgets.HTML()
+        self.slider.observe(self._show, "value")
+        self._show(None)
+
+    def _ipython_display_(self) -> None:
+        _display([self.slider, self.table], "A slider: run this cell in JupyterLab to use it.")
+
+    def _show(self, _change: Any) -> None:
+        rules = self._rules[self._rules["problems"] == self.slider.value]
+        shown = rules.drop(columns=["problems", "noise", "set_size"]).head(RULES_SHOWN)
+        table = html_table(shown).replace("<table", "<table style='font-family: monospace'", 1)
+        self.table.value = f"The {len(shown)} most numerous of {len(rules)} rules.{table}"
+
+
+def _display(children: list[Any], note: str) -> None:
+    display({"text/html": NOTE.format(note), "text/plain": note}, raw=True)
+    display(widgets.VBox(children).add_class("xcs-live")._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+
+
+def _stop_all(*_: Any) -> None:
+    for panel in Panel._shown:
+        if not panel._stop_button.disabled:
+            panel.stop()
+
+
 def hidden_image() -> Any:
     return widgets.Image(layout=widgets.Layout(display="none", max_width="800px", object_fit="contain"))
 
@@ -214,9 +236,3 @@ def html_table(frame: pd.DataFrame) -> str:
 
 def _brief(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
-
-
-def _for_a_panel(message: str) -> str:
-    for advice, instead in ADVICE.items():
-        message = re.sub(advice, instead, message)
-    return escape(message)

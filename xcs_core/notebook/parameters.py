@@ -2,7 +2,9 @@
 
 import os
 import re
+from ast import literal_eval
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +16,7 @@ Reader = Callable[[str, object], Any]
 
 _LEARNERS = ("xcs", "xcs_mu", "xcsm", "q_learning", "slippery", "aliased", "xcsm_lambda")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_ASSIGNMENT = re.compile(r"^(\w+) *(?::[^=\n]+)?=(?!=)", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"^(\w+) *(?::[^=\n]+)?=(?!=)(.*)", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"0,\d+")
 
 
@@ -22,14 +24,18 @@ _DECIMAL_COMMA = re.compile(r"0,\d+")
 in_force: dict[str, Any] = {}
 
 
-def check_parameters(variables: dict[str, Any], **defaults: object) -> None:
-    """Check the parameters among a notebook's `globals()`, and turn text such as "1e3" into values.
+def check_parameters(variables: dict[str, Any], *names: str, **defaults: object) -> None:
+    """Check the named parameters among a notebook's `globals()`, and turn text such as "1e3" into values.
 
-    The keywords name the parameters, each with the value that None stands for.
+    Where papermill sets one to None, it gets the value in the notebook's own cell, or a keyword's.
     """
-    values = read_parameters({name: variables[name] for name in defaults})
+    values = read_parameters({name: variables[name] for name in (*names, *defaults)})
+    if None in values.values() and (cells := _papermills_cells(values)):
+        for name, text in _ASSIGNMENT.findall(cells[0]):
+            with suppress(ValueError, SyntaxError):
+                defaults.setdefault(name, literal_eval(text.strip()))
     in_force.clear()
-    in_force.update({name: defaults[name] if value is None else value for name, value in values.items()})
+    in_force.update({name: defaults.get(name) if value is None else value for name, value in values.items()})
     variables.update(in_force)
 
 
@@ -50,27 +56,24 @@ def convert(name: str, value: object) -> Any:
 
 def assigned_names(cell: str) -> list[str]:
     """The names that a cell sets. Unlike papermill's own reading, a second `=` on a line hides nothing."""
-    return _ASSIGNMENT.findall(cell)
+    return [name for name, _ in _ASSIGNMENT.findall(cell)]
 
 
 def _refuse_injected_strangers(declared: dict[str, object]) -> None:
-    for defaults, injected in pairwise(_cells_run_headless()):
-        with_defaults = assigned_names(defaults)
-        # papermill puts its cell, under this heading, straight after the one with the defaults.
-        if injected.startswith("# Parameters\n") and declared.keys() & with_defaults:
-            known = [*declared, *(name for name in with_defaults if name not in READERS)]
-            for name in assigned_names(injected):
-                if name not in known and not name.startswith("PAPERMILL_"):
-                    raise TypeError(f"This notebook has no parameter {name!r}. {suggestion(name, known)}")
-            return
+    if not someone_is_watching() and (cells := _papermills_cells(declared)):
+        known = [*declared, *(name for name in assigned_names(cells[0]) if name not in READERS)]
+        for name in assigned_names(cells[1]):
+            if name not in known and not name.startswith("PAPERMILL_"):
+                raise TypeError(f"This notebook has no parameter {name!r}. {suggestion(name, known)}")
 
 
-def _cells_run_headless() -> list[str]:
-    """The cells that this kernel has run, or none if a person is running them."""
+def _papermills_cells(declared: dict[str, object]) -> tuple[str, str] | None:
+    """The cell with the defaults, and the one that papermill puts straight after it, under its heading."""
     kernel = running_kernel()
-    return (
-        [] if kernel is None or someone_is_watching() else list(kernel.shell.history_manager.input_hist_raw)
-    )
+    for defaults, injected in pairwise(kernel.shell.history_manager.input_hist_raw if kernel else []):
+        if injected.startswith("# Parameters\n") and declared.keys() & assigned_names(defaults):
+            return defaults, injected
+    return None
 
 
 def _whole(low: int, high: int) -> Reader:

@@ -1,35 +1,59 @@
 """The playground: any maze, any learner, and a look inside what it learned."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
 
+from ..checks import one_of
 from ..mazes import BUNDLED, load_maze
+from ..plots.figures import policy_figure, walk_figure
+from ..plots.rules import ACROSS, plot_rules
+from ..plots.style import new_figure
 from ..replication.readings import maze_settings
 from ..runs.results import Agent, Result
-from . import maps
-from .controls import LABEL_WIDTH, Optional
-from .output import as_png
+from ..settings import XCS
+from .controls import LABEL_WIDTH
 from .panels import Panel, hidden_image, html_table, show_image
 from .setups import Q_LEARNING, Setup
+from .show.of_anything import as_png
 
 OWN_MAZE = "my own"
 MOST_RULES_SHOWN, LONGEST_WALK = 200, 30
 ADJUSTABLE = ("memory_bits", "population_size", "specify")
+GRID_HELP = """Write T for an obstacle, F for food and a dot for an empty cell.
+<style>.xcs-grid textarea {font-family: monospace}</style>"""
 # For each name of a learner: its label, its preset, and the changes to that.
 LEARNERS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "xcs": ("XCS", "lanzi1999", {}),
-    "xcs_mu": ("XCSμ", "lanzi1999", {"estimate_noise": True}),
+    "xcs": ("XCS", "lanzi1999_v2", {}),
+    "xcs_mu": ("XCSμ", "lanzi1999_v2", {"estimate_noise": True}),
     "xcsm": ("XCSM", "lanzi1998", {"memory_bits": 1}),
     "q_learning": ("Q-learning", Q_LEARNING, {}),
     "slippery": ("slippery preset", "slippery", {}),
     "aliased": ("aliased preset", "aliased", {}),
     "xcsm_lambda": ("xcsm_lambda preset", "xcsm_lambda", {}),
 }
+
+
+# Typed mazes by their name in the menu. They outlast a panel, so that running its cell again loses none.
+_TYPED: dict[str, str] = {}
+
+
+def _keep(grid: str, name: str = "") -> str:
+    """Under `name` if that is a typed maze's, and otherwise under a name of its own."""
+    if name not in _TYPED:
+        known = (each for each in _TYPED if _TYPED[each] == grid)
+        name = next(known, f"{OWN_MAZE} {len(_TYPED) + 1}" if _TYPED else OWN_MAZE)
+    _TYPED[name] = grid
+    return name
+
+
+def _own_settings(learner: str, maze: str) -> dict[str, Any]:
+    _, preset, changed = LEARNERS[learner]
+    settings = XCS.preset("xcslib" if preset == Q_LEARNING else preset, **changed)
+    settings = settings.replace(**maze_settings(preset, maze.title()))
+    return {name: getattr(settings, name) for name in ADJUSTABLE}
 
 
 class Playground(Panel):
@@ -46,32 +70,22 @@ class Playground(Panel):
         seed: int = 0,
         **settings: Any,
     ) -> None:
-        loaded = load_maze(maze)
-        bundled = maze.strip().lower() if isinstance(maze, str) else ""
-        adjustable = {name: value for name, value in settings.items() if value is not None}
-        adjustable |= {name: Optional(settings.get(name)) for name in ADJUSTABLE}
-        super().__init__(
-            {},
-            maze=[*BUNDLED, OWN_MAZE],
-            learner=[(label, name) for name, (label, _, _) in LEARNERS.items()],
-            slip=float(slip),
-            **adjustable,
-            problems=problems,
-            runs=runs,
-            seed=seed,
-        )
-        self._own_grid = str(loaded)
-        self.grid = widgets.Textarea(
-            self._own_grid, description="grid", rows=8, continuous_update=False, style=LABEL_WIDTH
-        )
+        first = maze.strip().lower() if isinstance(maze, str) else ""
+        first = first if first in BUNDLED else _keep(str(load_maze(maze)))
+        self._own = _own_settings(one_of("learner", learner, LEARNERS), first)
+        start = self._own | {name: value for name, value in settings.items() if value is not None}
+        names = {label: name for name, (label, _, _) in LEARNERS.items()}
+        start = {"maze": [*BUNDLED, *_TYPED], "learner": names, "slip": float(slip), **start}
+        super().__init__({}, **start, problems=problems, runs=runs, seed=seed)
+        self.grid = widgets.Textarea(description="grid", rows=8, continuous_update=False, style=LABEL_WIDTH)
         self.grid.layout.width = "26em"
-        self.policy, self.walk = hidden_image(), hidden_image()
+        self.policy, self.walk, self.rule_pictures = hidden_image(), hidden_image(), hidden_image()
         self.start = widgets.Dropdown(description="start cell")
         self.step = widgets.IntSlider(1, min=1, max=1, description="step")
         self.step_details, self.rules = widgets.HTML(), widgets.HTML()
-        self._adjusting = False
-        self._adjust(maze=bundled if bundled in BUNDLED else OWN_MAZE, learner=learner)
-        self._enable_settings()
+        self._adjusting = True
+        self.controls["maze"].value, self.controls["learner"].value = first, learner
+        self._follow(None)
         self.grid.observe(self._touched, "value")
         self.start.observe(self._show_walk, "value")
         self.step.observe(self._show_step, "value")
@@ -79,65 +93,57 @@ class Playground(Panel):
     def setup(self) -> Setup:
         name, source = self.controls["learner"].value, self.controls["maze"].value
         label, preset, changed = LEARNERS[name]
-        per_maze = maze_settings(preset, load_maze(source).name) if source in BUNDLED else {}
-        values = {setting: self.controls[setting].value for setting in ADJUSTABLE}
-        chosen = {setting: value for setting, value in values.items() if value is not None}
-        learners = {label: (preset, {} if name == Q_LEARNING else per_maze | changed | chosen)}
-        return self._setup(self._own_grid if source == OWN_MAZE else source, learners)
+        chosen = {each: self.controls[each].value for each in ADJUSTABLE if name != Q_LEARNING}
+        return self._setup(_TYPED.get(source, source), {label: (preset, changed | chosen)})
 
     def _touched(self, change: Any) -> None:
-        if self._adjusting:
-            return
-        owner: Any = change["owner"] if isinstance(change, dict) else None
-        chosen = self.controls["maze"].value
-        if owner is self.grid:
-            self._own_grid = self.grid.value
-            self._adjust(maze=OWN_MAZE)
-        elif owner is self.controls["maze"]:
-            self._adjust(grid=self._own_grid if chosen == OWN_MAZE else str(load_maze(chosen)))
-        self._enable_settings()
-        super()._touched(change)
+        if not self._adjusting:
+            self._follow(change["owner"] if isinstance(change, dict) else None)
+            super()._touched(change)
 
-    def _adjust(self, **values: Any) -> None:
-        """Move controls without setting off a run for each."""
-        self._adjusting = True
-        for name, value in values.items():
-            (self.grid if name == "grid" else self.controls[name]).value = value
-        self._adjusting = False
-
-    def _enable_settings(self) -> None:
+    def _follow(self, moved: Any) -> None:
+        """Bring the other controls into line with one that has moved, without a run for each."""
+        self._adjusting, menu, learner = True, self.controls["maze"], self.controls["learner"].value
+        if moved is self.grid:
+            name = _keep(self.grid.value, menu.value)
+            menu.options = [*BUNDLED, *_TYPED]
+            menu.value = name
+        self.grid.value = _TYPED[menu.value] if menu.value in _TYPED else str(load_maze(menu.value))
+        before, self._own = self._own, _own_settings(learner, menu.value)
         for name in ADJUSTABLE:
-            self.controls[name].disabled = self.controls["learner"].value == Q_LEARNING
+            if self.controls[name].value == before[name]:  # or else the reader has chosen it
+                self.controls[name].value = self._own[name]
+            self.controls[name].disabled = learner == Q_LEARNING
+        self._adjusting = False
 
     def _inputs(self) -> list[Any]:
         self.grid.add_class("xcs-grid")
-        return [widgets.HTML("<style>.xcs-grid textarea {font-family: monospace}</style>"), self.grid]
+        return [self.grid, widgets.HTML(GRID_HELP)]
 
     def _outputs(self) -> list[Any]:
         walk = widgets.VBox([widgets.HBox([self.start, self.step]), self.walk, self.step_details])
         # Tabs would not open after the page is reloaded.
-        return [
-            widgets.Accordion(
-                [self.policy, walk, self.rules], titles=["Policy", "Walk", "Rules"], selected_index=0
-            )
-        ]
+        pages = {"Policy": self.policy, "Walk": walk, "Rules": widgets.VBox([self.rule_pictures, self.rules])}
+        return [widgets.Accordion(list(pages.values()), titles=list(pages), selected_index=0)]
 
     def _clear(self, status: str, running: bool = False) -> None:
         super()._clear(status, running)
-        self.policy.layout.display = self.walk.layout.display = "none"
+        self.policy.layout.display = self.walk.layout.display = self.rule_pictures.layout.display = "none"
         self.rules.value = self.step_details.value = ""
 
     def _details(self, results: Mapping[str, Result]) -> Callable[[], None]:
         (result,) = results.values()
-        policy = as_png(maps.draw_policy("Run 0: the best move in each cell", result.agent())[0])
+        policy = as_png(policy_figure("Run 0: the best move in each cell", result.agent())[0])
         rules = result.population()
         shown = rules.head(MOST_RULES_SHOWN)
+        with new_figure("Run 0: the most numerous rules", 1, (8, 2.6), legend_columns=7) as (figure, (axes,)):
+            plot_rules(rules.head(ACROSS), axes)
+        pictures = as_png(figure)
 
         def show() -> None:
             show_image(self.policy, policy)
-            self.rules.value = (
-                f"The {len(shown)} most numerous of run 0's {len(rules)} rules.{html_table(shown)}"
-            )
+            show_image(self.rule_pictures, pictures)
+            self.rules.value = f"The {len(shown)} most numerous of {len(rules)} rules.{html_table(shown)}"
             cells, chosen = result.maze.cells, self.start.value
             self.start.options = ()
             self.start.options = [(str(cell), cell) for cell in cells]
@@ -164,17 +170,13 @@ class Playground(Panel):
         if found := self._walk():
             agent, steps = found
             so_far = steps.head(self.step.value)
-            show_image(self.walk, as_png(maps.draw_walk(agent, so_far)))
+            show_image(self.walk, as_png(walk_figure(agent, so_far)))
             now = so_far.iloc[-1]
             cell, register = (int(now["row"]), int(now["column"])), int(now.get("register", 0))
             bits = agent.learner.memory_bits
             memory = f", register <code>{register:0{bits}b}</code>" if bits else ""
-            gives_up = len(steps) > LONGEST_WALK
-            end = (
-                f"gives up after {LONGEST_WALK} steps, without food"
-                if gives_up
-                else f"eats at step {len(steps)}"
-            )
+            gives_up = f"gives up after {LONGEST_WALK} steps, without food"
+            end = gives_up if len(steps) > LONGEST_WALK else f"eats at step {len(steps)}"
             self.step_details.value = (
                 f"<b>This walk {end}.</b> At step {len(so_far)}: "
                 f"sensors <code>{agent.maze.sensors(cell)}</code>"

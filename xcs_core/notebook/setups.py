@@ -1,7 +1,5 @@
 """What a panel's controls ask for: something to run, and the code that runs the same."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 from ..mazes import BUNDLED, Cell, Maze, load_maze
 from ..runs.results import Result
 from ..runs.running import run
-from ..settings import XCS, Learner, QLearning, Schedule, changes, keywords
+from ..settings import XCS, LearnerSettings, QLearning, Schedule, changes, keywords
 
 Q_LEARNING = "q_learning"
 PREVIEW_SHARE = 0.15
@@ -26,13 +24,14 @@ class Setup:
     schedule: Schedule
     runs: int
     seed: int
+    noise: Mapping[str, float]
 
     def maze(self) -> Maze:
         source = self.maze_source
         maze = load_maze(source) if source in BUNDLED else Maze.from_text(source)
-        return maze.with_slip(self.slip, cells=self.slippery_cells)
+        return maze.with_slip(self.slip, cells=self.slippery_cells).with_noise(**self.noise)  # type: ignore[arg-type]
 
-    def learner(self, label: str) -> Learner:
+    def learner(self, label: str) -> LearnerSettings:
         preset, changed = self.learners[label]
         return QLearning() if preset == Q_LEARNING else XCS.preset(preset, **changed)
 
@@ -57,14 +56,14 @@ class Setup:
         if self.slip:
             cells = f", cells={list(self.slippery_cells)}" if self.slippery_cells else ""
             maze += f".with_slip({self.slip!r}{cells})"
-        lines = ["import xcs_core as xc", "", f"maze = {maze}"]
+        maze += f".with_noise({', '.join(keywords(self.noise))})" * bool(self.noise)
+        lines = ["import xcs_core as xc", "", f"my_maze = {maze}"]  # maze is a notebook's parameter
         lines += [f"schedule = xc.Schedule({', '.join(keywords(changes(self.schedule)))})", "learners = {"]
-        for label, (preset, changed) in self.learners.items():
+        for label, (preset, _) in self.learners.items():
+            changed = {} if preset == Q_LEARNING else changes(self.learner(label), XCS.preset(preset))
             arguments = ", ".join([repr(preset), *keywords(changed)])
             call = "xc.QLearning()" if preset == Q_LEARNING else f"xc.XCS.preset({arguments})"
             lines.append(f"    {label!r}: {call},")
-        call = f"xc.run(learner, maze, schedule, runs={self.runs}, seed={self.seed})"
+        call = f"xc.run(learner, my_maze, schedule, runs={self.runs}, seed={self.seed})"
         lines += ["}", f"results = {{name: {call} for name, learner in learners.items()}}"]
-        return "\n".join(
-            [*lines, "print({name: result.final_steps().mean() for name, result in results.items()})"]
-        )
+        return "\n".join([*lines, "xc.compare(results)"])

@@ -2,8 +2,15 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from comm import get_comm_manager
+from ipywidgets import Widget
+
+from ..runs.progress import running_kernel
 
 
 class Cancelled(Exception):
@@ -37,9 +44,8 @@ class Worker:
     """Does one thing at a time. A new request cancels all earlier ones, begun or not."""
 
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1)
-        self._task = Task()
-        self._future: Future[None] | None = None
+        self._thread, self._task = ThreadPoolExecutor(1), Task()
+        self._future = self._thread.submit(lambda: None)
 
     def start(self, work: Callable[[Task], None]) -> None:
         def unless_cancelled(task: Task) -> None:
@@ -55,5 +61,15 @@ class Worker:
         self._task.cancel()
 
     def wait(self) -> None:
-        if self._future is not None:
-            self._future.result()
+        self._future.result()
+
+
+@cache
+def on_interrupt_or_reload(stop: Callable[..., Any]) -> None:
+    """Have the kernel call `stop`. An idle one ignores interrupts, and a reload may lose the Stop button."""
+    if kernel := running_kernel():
+        kernel.saved_sigint_handler = stop  # what it installs between cells
+        interrupted = lambda cell: isinstance(cell.error_in_exec, KeyboardInterrupt) and stop()  # noqa: E731
+        kernel.shell.events.register("post_run_cell", interrupted)
+        targets, page_opens = get_comm_manager().targets, Widget.handle_control_comm_opened
+        targets["jupyter.widget.control"] = lambda *message: page_opens(*message) or stop()

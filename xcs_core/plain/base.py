@@ -1,22 +1,21 @@
 """What a plain learner needs besides the algorithm: its settings, its state, chance, and a schedule."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
+
+import pandas as pd
+from tqdm import tqdm
 
 from .. import checks, limits
 from ..mazes import MOVES
 from ..settings import XCS, Schedule, changes
+from ..variants import Variant
 from .rules import Action, Rule
 from .worlds import GymWorld, World
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Item = TypeVar("Item")
 
@@ -31,26 +30,23 @@ FOLLOWED = (
 COLUMNS = ("prediction", "error", "fitness", "noise", "set_size", "numerosity", "experience", "origin")
 
 
-class PlainLearner(ABC):
-    def __init__(self, settings: XCS | None = None) -> None:
-        self.settings = XCS() if settings is None else settings
-        if not isinstance(self.settings, XCS):
-            raise TypeError(
-                f'The settings must be something like XCS.preset("xcslib"), not {settings!r:.80}.'
-            )
+class PlainLearner(Variant, ABC):
+    _state = ("time", "situation")
+
+    def __init__(self, settings: XCS | None = None, **parameters: Any) -> None:
+        super().__init__(settings, **parameters)
+        self.start(MOVES)
+
+    def _check_settings(self, settings: XCS) -> None:
         if others := [
             f"{name}={value!r} (it has {getattr(XCS, name)!r})"
-            for name, value in changes(self.settings).items()
+            for name, value in changes(settings).items()
             if name not in FOLLOWED
         ]:
             raise ValueError(
                 f"PlainXCS follows the xcslib preset's readings, and cannot run {', '.join(others)}. "
-                "Leave that to the engine, or write it as a method of a subclass."
+                "CompiledXCS takes every setting."
             )
-        self.start(MOVES)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.settings!r})"
 
     def start(self, moves: Iterable[Any], seed: int = 0, run: int = 0) -> None:
         """Forget everything, for a new run with these moves."""
@@ -88,9 +84,6 @@ class PlainLearner(ABC):
 
     def learn(self, environment: Any, schedule: Schedule, seed: int = 0) -> pd.DataFrame:
         """One run in a Gymnasium environment, from no rules. Gives a row per problem; the rules stay."""
-        import pandas as pd
-        from tqdm import tqdm
-
         if not isinstance(schedule, Schedule):
             raise TypeError(f"schedule must be something like Schedule(problems=4000), not {schedule!r:.80}.")
         seed = checks.whole_number("seed", seed, 0, limits.SEED)
@@ -108,13 +101,11 @@ class PlainLearner(ABC):
 
     def table(self, rules: Iterable[Rule] | None = None) -> pd.DataFrame:
         """These rules, or the whole population, with the columns of `Result.population`."""
-        import pandas as pd
-
-        bits, rows = self.settings.memory_bits, []
+        bits, columns, rows = self.settings.memory_bits, (*COLUMNS, *self.rule_fields), []
         for rule in self.population if rules is None else rules:
             sensors = len(rule.condition) - bits
-            numbers = [getattr(rule, name) for name in COLUMNS]
+            numbers = [getattr(rule, name, 0.0) for name in columns]
             rows.append([rule.condition[:sensors], rule.condition[sensors:], *rule.action, *numbers])
         internal = ["internal_condition", "internal_action"]
-        table = pd.DataFrame(rows, columns=["condition", internal[0], "action", internal[1], *COLUMNS])
+        table = pd.DataFrame(rows, columns=["condition", internal[0], "action", internal[1], *columns])
         return table if bits else table.drop(columns=internal)

@@ -1,6 +1,7 @@
 """Where a plain learner acts: one of our mazes, or a Gymnasium environment."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from ..mazes import MOVES, Maze
 from ..mazes.grid import FOOD
+from ..mazes.sampling import paid, sensed
 from ..mazes.solvers import TURNS
 
-REWARD, NULL_MOVE = 1000.0, "null"
+NULL_MOVE = "null"
 
 
 class World(ABC):
@@ -19,6 +21,11 @@ class World(ABC):
     def __init__(self, moves: list[Any], max_steps: int) -> None:
         self.moves, self.max_steps = moves, max_steps
         self.steps, self.reward, self.is_solved, self.is_over = 0, 0.0, False, True
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it has ended unsolved, on a step that is to be paid all the same."""
+        return self.is_over and not self.is_solved
 
     def begin(self) -> str:
         """Start a problem, and return the sensors' bits."""
@@ -43,6 +50,8 @@ class World(ABC):
 class MazeWorld(World):
     """A learner with a register gets a ninth move, which stands still."""
 
+    is_cut_short = False  # as in the engine, which leaves the step at the cap unpaid
+
     def __init__(
         self, maze: Maze, max_steps: int = 500, null_move: bool = False, seed: int = 0, run: int = 0
     ) -> None:
@@ -52,7 +61,7 @@ class MazeWorld(World):
 
     def _begin(self) -> str:
         self.start = self.cell = int(self.random.random() * len(self.maze.cells))
-        return self.maze.sensors(self.maze.cells[self.cell])
+        return sensed(self.maze, self.cell, self.random.random)
 
     def _step(self, move: Any) -> tuple[str, float, bool, bool]:
         if move != NULL_MOVE:
@@ -61,8 +70,8 @@ class MazeWorld(World):
                 direction += turns[int(self.random.random() * len(turns))]
             self.cell = int(self.maze.next_cell[self.cell, direction % len(MOVES)])
         if self.cell == FOOD:
-            return "", REWARD, True, False
-        return self.maze.sensors(self.maze.cells[self.cell]), 0.0, False, False
+            return "", paid(self.maze, self.random.random), True, False
+        return sensed(self.maze, self.cell, self.random.random), 0.0, False, False
 
 
 class GymWorld(World):
@@ -70,9 +79,7 @@ class GymWorld(World):
         from gymnasium import Env, spaces
 
         if not isinstance(environment, Env):
-            raise TypeError(
-                f"learn takes a Gymnasium environment, not {environment!r:.80}. run takes a maze."
-            )
+            raise TypeError(f"learn takes a Gymnasium environment, not {environment!r:.80}. run takes mazes.")
         actions = environment.action_space
         if not isinstance(actions, spaces.Discrete):
             raise ValueError(f"XCS needs Discrete actions, and this environment has {actions}.")
@@ -88,6 +95,8 @@ class GymWorld(World):
     def _step(self, move: Any) -> tuple[str, float, bool, bool]:
         observation, reward, ended, given_up, _ = self.environment.step(move)
         sensors = as_bits(self.environment.observation_space, observation)
+        if not np.isfinite(float(reward)):
+            raise ValueError(f"The environment paid the reward {reward}, and XCS needs a finite number.")
         return sensors, float(reward), bool(ended), bool(given_up)
 
 
@@ -96,8 +105,12 @@ def as_bits(space: Any, observation: Any) -> str:
     from gymnasium import spaces
 
     if isinstance(space, spaces.Tuple):
+        if not np.iterable(observation) or len(list(observation)) != len(space):
+            raise _outside(space, observation)
         return "".join(map(as_bits, space.spaces, observation))
     if isinstance(space, spaces.Dict):
+        if not isinstance(observation, Mapping) or space.keys() - observation.keys():
+            raise _outside(space, observation)
         return "".join(as_bits(part, observation[name]) for name, part in space.items())
     least: Any
     counts: Any
@@ -111,5 +124,14 @@ def as_bits(space: Any, observation: Any) -> str:
         least, counts = space.low.astype(int), space.high.astype(int) - space.low + 1
     else:
         raise ValueError(f"XCS needs discrete or binary observations, and this environment has {space}.")
-    numbers = zip(np.ravel(np.subtract(observation, least)), np.ravel(counts), strict=True)
-    return "".join(f"{int(number):0{int(count - 1).bit_length()}b}" for number, count in numbers)
+    counts, given = np.ravel(counts), np.ravel(observation)
+    if given.shape != counts.shape or given.dtype.kind not in "biuf":
+        raise _outside(space, observation)
+    numbers = given - np.ravel(least)
+    if not np.all((numbers >= 0) & (numbers < counts) & (numbers == np.floor(numbers))):
+        raise _outside(space, observation)
+    return "".join(f"{int(n):0{int(k - 1).bit_length()}b}" for n, k in zip(numbers, counts, strict=True))
+
+
+def _outside(space: Any, observation: Any) -> ValueError:
+    return ValueError(f"The observation {observation!r:.80} is not in the environment's space, {space}.")

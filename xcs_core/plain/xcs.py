@@ -5,7 +5,7 @@ same bits on every machine and in every version of Python.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import copy
 from itertools import product
 from math import fsum, prod
 
@@ -36,6 +36,9 @@ class PlainXCS(PlainLearner):
             register = "".join(old if new == "#" else new for old, new in zip(register, written, strict=True))
             if world.is_solved:
                 self.reinforce(reward, learning)
+            elif world.is_cut_short:  # the task would go on, so what lies ahead still counts
+                ahead = self.prediction_array(self.match(sensors + register))
+                self.reinforce(reward + self.settings.gamma * max(ahead.values()), learning)
             self.time += learning
 
     def match(self, situation: str) -> list[Rule]:
@@ -48,6 +51,8 @@ class PlainXCS(PlainLearner):
                     self.delete_down_to(self.settings.population_size - 1)
                     match_set.append(self.cover(situation, (move, written)))
                     self.population.append(match_set[-1])
+                    for name in self.rule_fields:  # a variant's own numbers
+                        vars(match_set[-1]).setdefault(name, 0.0)
         return [rule for rule in match_set if rule.numerosity > 0]  # making room may have cost some
 
     def cover(self, situation: str, action: Action) -> Rule:
@@ -142,7 +147,8 @@ class PlainXCS(PlainLearner):
 
     def offspring(self, parent: Rule, origin: str) -> Rule:
         """A copy that has yet to prove itself."""
-        child = replace(parent, numerosity=1, experience=self.settings.child_experience, origin=origin)
+        child = copy(parent)
+        child.numerosity, child.experience, child.origin = 1, self.settings.child_experience, origin
         child.fitness *= 0.1
         child.noise *= self.settings.inherited_noise
         return child
@@ -152,7 +158,7 @@ class PlainXCS(PlainLearner):
         first, second = one.condition, other.condition
         cut = self.any_of(range(1, len(first)) or [0])
         one.condition, other.condition = first[:cut] + second[cut:], second[:cut] + first[cut:]
-        for name in ("prediction", "error", "fitness", "noise", "set_size"):
+        for name in ("prediction", "error", "fitness", "noise", "set_size", *self.rule_fields):
             average = (getattr(one, name) + getattr(other, name)) / 2
             setattr(one, name, average)
             setattr(other, name, average)
@@ -193,7 +199,8 @@ class PlainXCS(PlainLearner):
     def specify(self, action_set: list[Rule]) -> Rule:
         """A copy of a rule that errs, with some of its # filled in from the situation."""
         parent = self.roulette(action_set, [rule.error * rule.numerosity for rule in action_set])
-        child = replace(self.offspring(parent, "Specify"), last_ga=self.time)
+        child = self.offspring(parent, "Specify")
+        child.last_ga = self.time
         child.condition = "".join(
             bit if symbol == "#" and self.chance(self.settings.specify_rate) else symbol
             for symbol, bit in zip(child.condition, self.situation, strict=True)

@@ -1,7 +1,5 @@
 """Learning curves, and curves of the population's error."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
 from ..mazes import Maze, yardstick
-from ..mazes.maze import describe_slip
+from ..mazes.maze import describe_chance
 from ..runs.bootstrap import FEWEST_RUNS, Floats, mean_and_interval
 from ..runs.comparing import check_results
 from ..runs.measures import per_problem
@@ -48,14 +46,12 @@ def draw_curves(ax: Axes, results: Results, window: int = 50) -> pd.DataFrame:
     mazes: dict[Maze, str] = {}
     for label, result in results.items():
         mazes.setdefault(result.maze, colours[label])
-    drawn = {
-        (line.get_label(), np.ravel(line.get_ydata())[0]) for line in ax.lines if np.size(line.get_ydata())
-    }
+    drawn = {(line.get_label(), y) for line in ax.lines for y in np.ravel(line.get_ydata())[:1]}
     for maze, colour in mazes.items():
         name, steps = yardstick(maze)
         if (name, steps) not in drawn:
             if len(mazes) > 1 or any(label == name for label, _ in drawn):
-                name = f"{name}: {maze.name}, {describe_slip(maze)}"
+                name = f"{name}: {maze.name}, {describe_chance(maze)}"
             else:
                 colour = INK
             ax.axhline(steps, color=colour, linestyle=":", label=name, gid=KEPT_IN_VIEW)
@@ -90,12 +86,9 @@ def fit_steps_axis(all_axes: list[Axes]) -> None:
 def draw_errors(ax: Axes, results: Results) -> pd.DataFrame:
     """The population's mean prediction error, problem by problem. Returns the numbers that it drew."""
     colours = _colours(ax, results)
-    tables = [
-        _band(ax, per_problem(each, "mean_error"), name, colours[name]) for name, each in results.items()
-    ]
-    for threshold in {
-        each.learner.error_threshold for each in results.values() if isinstance(each.learner, XCS)
-    }:
+    tables = [_band(ax, per_problem(results[name], "mean_error"), name, colours[name]) for name in results]
+    learners = [each.learner for each in results.values()]
+    for threshold in {each.error_threshold for each in learners if isinstance(each, XCS)}:
         ax.axhline(threshold, color=INK, linestyle=":", label="ε0")
     ax.set_xlabel("problems")
     ax.margins(x=0)
@@ -103,10 +96,9 @@ def draw_errors(ax: Axes, results: Results) -> pd.DataFrame:
 
 
 def _colours(ax: Axes, results: Results) -> dict[str, str]:
-    taken = {to_hex(line.get_color()) for line in ax.lines if line.get_linestyle() == "-"}
-    return dict(
-        zip(results, distinct_colours((each.learner for each in results.values()), taken), strict=True)
-    )
+    taken = {to_hex(line.get_color()) for line in ax.lines if line.get_linestyle() != ":"}
+    colours = distinct_colours((each.learner for each in results.values()), taken)
+    return dict(zip(results, colours, strict=True))
 
 
 def _thinned(length: int) -> np.ndarray:
@@ -119,7 +111,10 @@ def _band(ax: Axes, runs: Floats, label: str, colour: str) -> pd.DataFrame:
     if len(runs) >= FEWEST_RUNS:
         ax.fill_between(kept + 1, low, high, color=colour, alpha=0.2, linewidth=0)
     order = 1.5 if colour == GREY else 2
-    ax.plot(kept + 1, mean, color=colour, label=legend_label(label), zorder=order, gid=KEPT_IN_VIEW)
+    (line,) = ax.plot(kept + 1, mean, color=colour, label=legend_label(label), zorder=order, gid=KEPT_IN_VIEW)
+    earlier = [np.asarray(each.get_ydata(), float) for each in ax.lines[:-1]]
+    if equals := sum(each.shape == mean.shape and np.allclose(each, mean, rtol=0.01) for each in earlier):
+        line.set(dashes=(4 / equals, 3 * equals), zorder=2)  # so that it hides none of them
     return pd.DataFrame({"series": str(label), "x": kept + 1, "mean": mean, "low": low, "high": high})
 
 

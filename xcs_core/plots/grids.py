@@ -1,20 +1,20 @@
 """Mazes, and the marks that go on them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from matplotlib.patches import Circle
+from matplotlib.patches import Circle, Rectangle
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from ..mazes import MOVES, OFFSETS, Cell, Maze, aliased_cells, look_alikes, picture
 from ..mazes.maze import describe_slip, slippery_cells
-from .style import GREY, VERMILION, axes_for, plain_text
+from ..mazes.solvers import TURNS
+from ..runs.bootstrap import Floats
+from .style import BLUE, GREY, VERMILION, axes_for, plain_text
 
 MOST_LABELLED_CELLS = 500
 
@@ -59,6 +59,36 @@ def grid_axes(ax: Axes | None, maze: Maze) -> Axes:
     return ax
 
 
+def draw_heat(ax: Axes, maze: Maze, values: Floats, top: float, digits: int) -> None:
+    """A number in each cell, darkest at `top`. Slippery cells are outlined."""
+    grid_axes(ax, maze.with_slip(0))
+    for (row, column), value, slip in zip(maze.cells, values, maze.slips, strict=True):
+        corner, depth = (column - 0.5, row - 0.5), float(np.nan_to_num(max(value, 0) / top))
+        ax.add_patch(Rectangle(corner, 1, 1, facecolor=(1 - 0.7 * depth, 1 - 0.35 * depth, 1 - 0.1 * depth)))
+        if slip:
+            ax.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=VERMILION, linewidth=2, zorder=3))
+        ax.text(column, row, f"{value:z.{digits}f}", ha="center", va="center", fontsize=8.5)
+    if any(maze.slips):
+        explain(ax, "slippery cell", marker="s", color=VERMILION, fillstyle="none", markeredgewidth=2)
+
+
+def draw_slip(ax: Axes, slip: float, model: str = "turn") -> dict[str, float]:
+    """Where a move to the north ends. Returns the chance of each direction that it can take."""
+    chances = np.bincount(np.mod(TURNS[model], 8), minlength=8) * slip / len(TURNS[model])
+    chances[0] += 1 - slip
+    ax.set(xlim=(-1.55, 1.55), ylim=(1.55, -1.55), aspect="equal")
+    ax.set_axis_off()
+    colour = picture.COLOURS[picture.SLIPPERY if slip else picture.FLOOR]
+    ax.add_patch(Rectangle((-0.5, -0.5), 1, 1, facecolor=colour, edgecolor=GREY))
+    for move, (down, right), chance in zip(MOVES, OFFSETS, chances, strict=True):
+        ax.add_patch(Rectangle((right - 0.5, down - 0.5), 1, 1, fill=False, edgecolor=GREY))
+        if chance:
+            y = 1.15 * down - 0.25 * (down == 0)
+            ax.text(right, y, f"{chance:.3g}", ha="center", va="center", size=8)
+            draw_arrows(ax, [(0, 0)], [move], BLUE, 0.85, 0.02 + 0.1 * chance)
+    return {move: chance for move, chance in zip(MOVES, chances, strict=True) if chance}
+
+
 def draw_rings(ax: Axes, maze: Maze) -> set[Cell]:
     """Ring the aliased cells, and return them."""
     few = len(maze.cells) < MOST_LABELLED_CELLS
@@ -71,7 +101,7 @@ def draw_rings(ax: Axes, maze: Maze) -> set[Cell]:
 
 
 def draw_arrows(
-    ax: Axes, cells: Sequence[Cell], moves: Sequence[str], colour: str, length: Any, width: float
+    ax: Axes, cells: Sequence[Any], moves: Sequence[str], colour: str, length: Any, width: float
 ) -> None:
     """An arrow from each cell, with its length and width in cells. The null move is a dot."""
     if not len(cells):
@@ -79,25 +109,9 @@ def draw_arrows(
     rows, columns = np.transpose(cells)
     steps = np.array([OFFSETS[MOVES.index(move)] if move in MOVES else (0, 0) for move in moves], float)
     down, right = steps.T * length / np.maximum(np.hypot(*steps.T), 1)
-    shape: dict[str, Any] = {
-        "units": "x",
-        "width": width,
-        "headwidth": 3.6,
-        "headlength": 3.6,
-        "headaxislength": 3.2,
-    }
-    ax.quiver(
-        columns,
-        rows,
-        right,
-        down,
-        color=colour,
-        angles="xy",
-        scale_units="xy",
-        scale=1,
-        minlength=3,
-        **shape,
-    )
+    head: Any = {"headwidth": 3.6, "headlength": 3.6, "headaxislength": 3.2, "minlength": 3}
+    in_cells: Any = {"units": "x", "angles": "xy", "scale_units": "xy", "scale": 1}
+    ax.quiver(columns, rows, right, down, color=colour, width=width, **head, **in_cells)
 
 
 def explain(ax: Axes, label: str, glyph: str = "", **look: Any) -> None:

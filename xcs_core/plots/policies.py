@@ -1,7 +1,5 @@
 """What a trained agent does in its maze."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -42,19 +40,11 @@ def draw_policy(ax: Axes | None, agent: Agent, register: int, steps: pd.DataFram
             explain(ax, label, glyph="→", color=colour, markersize=12)
     if (table["action"] == "null").any():
         explain(ax, "stays put", marker="o", color=BLUE, markersize=4)
-    if bits and getattr(agent.learner, "register", "") == "rules" and len(table) < MOST_LABELLED_CELLS:
+    if bits and getattr(agent.learner, "register", "") != "digest" and len(table) < MOST_LABELLED_CELLS:
         for step in table[used].to_dict("records"):
-            if step["internal_action"].strip("#"):
-                _label_behind_arrow(
-                    ax, (step["row"], step["column"]), step["action"], step["internal_action"]
-                )
-        explain(
-            ax,
-            "what it writes, if anything (# keeps a bit)",
-            glyph="1",
-            color=INK,
-            markersize=7,
-        )
+            if (written := step["internal_action"]).strip("#") not in ("", "keep"):
+                _label_behind_arrow(ax, (step["row"], step["column"]), step["action"], written)
+        explain(ax, "what it writes, if anything (# keeps a bit)", glyph="1", color=INK, markersize=7)
     return with_legend(ax)
 
 
@@ -76,14 +66,8 @@ def draw_walk(ax: Axes | None, agent: Agent, steps: pd.DataFrame) -> Axes:
     ax, bits = grid_axes(ax, agent.maze), agent.learner.memory_bits
     cells, moves = list(zip(steps["row"], steps["column"], strict=True)), list(steps["action"])
     draw_rings(ax, agent.maze)
-    draw_arrows(
-        ax,
-        cells,
-        moves,
-        BLUE,
-        np.array([_reach(agent.maze, *each) for each in zip(cells, moves, strict=True)]),
-        0.05,
-    )
+    lengths = np.array([_reach(agent.maze, *each) for each in zip(cells, moves, strict=True)])
+    draw_arrows(ax, cells, moves, BLUE, lengths, 0.05)
     visits: dict[Cell, list[str]] = {}
     for number, cell in enumerate(cells):
         held = f":{steps['register'].iloc[number]:0{bits}b}" if bits else ""
@@ -97,6 +81,17 @@ def draw_walk(ax: Axes | None, agent: Agent, steps: pd.DataFrame) -> Axes:
     return with_legend(ax)
 
 
+def draw_moves(ax: Axes, maze: Maze, steps: pd.DataFrame) -> pd.DataFrame:
+    """An arrow per move, as large as its share of the steps from that cell. Returns the shares."""
+    draw_rings(grid_axes(ax, maze), maze)
+    counts = steps.groupby(["row", "column"])["action"].value_counts(normalize=True, sort=False)
+    shares = counts.sort_index().rename("share").reset_index()
+    for row, column, move, share in shares[shares["share"] >= 0.02].itertuples(index=False):
+        draw_arrows(ax, [(row, column)], [move], BLUE, 0.2 + 0.45 * share**0.7, 0.012 + 0.08 * share)
+    explain(ax, "a move, as large as its share", glyph="→", color=BLUE, markersize=12)
+    return shares
+
+
 def _reach(maze: Maze, cell: Cell, move: str) -> float:
     """An arrow stops short of the next cell's label, or at the obstacle that blocks it."""
     if move not in MOVES:
@@ -108,16 +103,8 @@ def _reach(maze: Maze, cell: Cell, move: str) -> float:
 
 def _label_behind_arrow(ax: Axes, cell: Cell, move: str, text: str) -> None:
     down = OFFSETS[MOVES.index(move)][0] if move in MOVES else 0
-    size = 8 if len(text) < 4 else 28 / len(text)
-    ax.text(
-        cell[1],
-        cell[0] + (-0.25 if down > 0 else 0.29),
-        text,
-        fontsize=size,
-        color=INK,
-        ha="center",
-        va="center",
-    )
+    size, row = 8 if len(text) < 4 else 28 / len(text), cell[0] + (-0.25 if down > 0 else 0.29)
+    ax.text(cell[1], row, text, fontsize=size, color=INK, ha="center", va="center")
 
 
 def _check_agent(agent: object) -> None:

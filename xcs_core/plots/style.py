@@ -1,10 +1,12 @@
 """Colours, axes and legends, the same for every plot."""
 
 import threading
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial, wraps
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import chain, count
-from typing import Any, ParamSpec, TypeVar
+from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -12,38 +14,21 @@ from matplotlib.colors import hsv_to_rgb, to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from ..settings import XCS, Learner
-
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
+from ..settings import XCS, LearnerSettings
 
 # From the colour-blind safe palettes of Okabe and Ito, and of Paul Tol.
 VERMILION, BLUE, GREEN, ORANGE, SKY, PINK = "#d55e00", "#0072b2", "#009e73", "#e69f00", "#56b4e9", "#cc79a7"
 WINE, INDIGO, OLIVE, SAND, TEAL, PURPLE = "#882255", "#332288", "#999933", "#ddcc77", "#44aa99", "#aa4499"
 INK, GREY, PALE = "#222222", "#8a8a8a", "#dddddd"
-BY_MEMORY_BITS = (VERMILION, SKY, PINK, OLIVE, TEAL, PURPLE, "#117733", "#661100", "#6699cc")
+BY_MEMORY_BITS = (VERMILION, SKY, OLIVE, PINK, TEAL, PURPLE, "#117733", "#661100", "#6699cc")
 SPARE = (ORANGE, INDIGO, GREEN, PINK, SKY, WINE, OLIVE, BLUE, VERMILION, TEAL, PURPLE, SAND)
 
 DRAWING = threading.RLock()  # sliders draw on threads of their own, and Matplotlib's settings are global
 PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a $ in a label is a $
-LOOK: dict[Any, Any] = {
-    **PLAIN_TEXT,
-    "font.family": "DejaVu Sans",
-    "font.size": 9.5,
-    "figure.titlesize": 11.5,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": GREY,
-    "axes.axisbelow": True,
-    "grid.color": "#EEEEEE",
-    "legend.frameon": False,
-    "lines.linewidth": 1.3,
-    "figure.facecolor": "white",
-}
+LOOK = dict(mpl.rc_params_from_file(Path(__file__).with_name("look.mplstyle"), use_default_template=False))
 
 
-def colour_of(learner: Learner) -> str:
+def colour_of(learner: LearnerSettings) -> str:
     """The colour that usually means this kind of learner."""
     if not isinstance(learner, XCS):
         return GREY
@@ -52,43 +37,32 @@ def colour_of(learner: Learner) -> str:
     if learner.estimate_noise:
         return BLUE
     if not learner.generalise_in_covering:
-        return ORANGE if learner.generalise_in_mutation else GREEN
+        return PURPLE if learner.generalise_in_mutation else GREEN
     return WINE if learner.specify else BY_MEMORY_BITS[learner.memory_bits]
 
 
-def distinct_colours(learners: Iterable[Learner], taken: Collection[str] = ()) -> list[str]:
+def distinct_colours(learners: Iterable[LearnerSettings], taken: Collection[str] = ()) -> list[str]:
     """Each learner's usual colour, unless that is in use already."""
     usual = [colour_of(learner) for learner in learners]
     endless = (to_hex(tuple(hsv_to_rgb((0.618034 * k % 1, 0.7, 0.55 + 0.15 * (k % 3))))) for k in count())
     spare = (colour for colour in chain(SPARE, endless) if colour not in usual and colour not in taken)
-    return [
-        next(spare) if colour in taken or colour in usual[:i] else colour for i, colour in enumerate(usual)
-    ]
+    return [next(spare) if each in taken or each in usual[:i] else each for i, each in enumerate(usual)]
 
 
-def with_settings(
-    settings: dict[Any, Any],
-) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
+@contextmanager
+def _with_settings(settings: dict[Any, Any]) -> Iterator[None]:
     """Draw under these Matplotlib settings, and leave the reader's own alone."""
-
-    def decorate(draw: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
-        @wraps(draw)
-        def decorated(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
-            with DRAWING:
-                before = {name: mpl.rcParams[name] for name in settings}
-                # Not rc_context: it would undo the interactive mode that pyplot turns on in a notebook.
-                mpl.rcParams.update(settings)
-                try:
-                    return draw(*arguments, **keywords)
-                finally:
-                    mpl.rcParams.update(before)
-
-        return decorated
-
-    return decorate
+    with DRAWING:
+        before = {name: mpl.rcParams[name] for name in settings}
+        # Not rc_context: it would undo the interactive mode that pyplot turns on in a notebook.
+        mpl.rcParams.update(settings)
+        try:
+            yield
+        finally:
+            mpl.rcParams.update(before)
 
 
-styled, plain_text = with_settings(LOOK), with_settings(PLAIN_TEXT)
+styled, plain_text = _with_settings(LOOK), _with_settings(PLAIN_TEXT)  # as decorators
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
@@ -115,31 +89,34 @@ def _save(figure: Figure, fname: Any, **options: Any) -> None:
         type(figure).savefig(figure, fname, **options)
 
 
+@contextmanager
 def new_figure(
-    title: str, columns: int, size: tuple[float, float], rows: int = 1, **sharing: Any
-) -> tuple[Figure, Any]:
-    figure = Figure(figsize=size, layout="constrained")
-    embed_truetype(figure)
-    if title:
-        figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
-    return figure, figure.subplots(rows, columns, squeeze=False, **sharing).ravel()
+    title: str, panels: int, size: tuple[float, float], rows: int = 1, legend_columns: int = 5, **sharing: Any
+) -> Iterator[tuple[Figure, list[Axes]]]:
+    """Axes to draw on in our look. Afterwards they get one legend, under the figure."""
+    with _with_settings(LOOK):
+        figure = Figure(figsize=size, layout="constrained")
+        embed_truetype(figure)
+        if title:
+            figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
+        all_axes = list(figure.subplots(rows, -(-panels // rows), squeeze=False, **sharing).ravel())
+        for axes in all_axes[panels:]:
+            axes.set_axis_off()
+        yield figure, all_axes[:panels]
+        entries: dict[str, Any] = {}
+        for axes in all_axes:
+            handles, labels = axes.get_legend_handles_labels()
+            entries.update(zip(labels, handles, strict=True))
+            if legend := axes.get_legend():
+                legend.remove()
+        if entries:
+            columns = min(len(entries), legend_columns)
+            figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
 
 
 def legend_label(label: object) -> str:
     """Matplotlib leaves out a label that starts with an underscore, unless something comes before it."""
     return f"\N{ZERO WIDTH SPACE}{label}" if str(label).startswith("_") else str(label)
-
-
-def shared_legend(figure: Figure, all_axes: Sequence[Axes], columns: int = 5) -> None:
-    """One legend under the figure, in place of one in each panel."""
-    entries: dict[str, Any] = {}
-    for axes in all_axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries.update(zip(labels, handles, strict=True))
-        if legend := axes.get_legend():
-            legend.remove()
-    if entries:
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=min(len(entries), columns))
 
 
 def log_scale(axes: Axes, which: str, span: float) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,18 +13,21 @@ import pandas as pd
 from ..checks import one_of, whole_number
 from ..limits import RUNS
 from ..mazes import OptimumUnavailable
-from ..mazes.maze import describe_slip
+from ..mazes.maze import describe_chance
+from ..runs.bootstrap import Floats
 from ..runs.comparing import check_results
 from ..runs.jobs import Job
 from ..runs.keeping import run_or_load, shared_folder
 from ..runs.measures import recorded_problems
 from ..runs.results import Result
-from ..settings import Settings, changes, learner_name
+from ..settings import LEARNER_PRESETS, Settings, changes, learner_name
 from .criteria import NOT_APPLICABLE, NOT_REPLICATED, NOT_TESTABLE, worst
-from .parts import Measurement, Part
+from .parts import Measure, Measurement, Part
 from .readings import HIGH_SLIP, PRESETS, PUBLISHED_RUNS, PUBLISHED_SEED, Experiment, Reading
 
 SUCCESS, FAILURE, MECHANISM = "success", "failure", "mechanism"
+# From an experiment's label and a measure to a number for each run.
+Values = Callable[[str, Measure], Floats]
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,34 +78,43 @@ class Claim:
     def judge(self, results: Mapping[str, Result], *, preset: str | None = None) -> Judgement:
         """Measure these results. They get a verdict if they are the paper's experiment, under its labels.
 
-        They may be of either of the paper's presets, unless `preset` names one.
+        They may be of any of the paper's presets, earlier releases' too, unless `preset` names one.
         """
         check_results(results)
         found = {name: tuple(self._differences(results, Reading(name))) for name in self._presets(preset)}
         preset = min(found, key=lambda name: len(found[name]))
+        seeds = {results[label].seed for label in self.experiments if label in results}
+        differences = found[preset] + (f"the results have the seeds {sorted(seeds)}",) * (len(seeds) > 1)
+        seed = seeds.pop() if len(seeds) == 1 else None
+        judgement = self.decide(lambda label, measure: measure.of(results[label]), preset, seed, differences)
+        return replace(judgement, parts=tuple(_in_context(each, results) for each in judgement.parts))
+
+    def decide(
+        self, values_of: Values, preset: str, seed: int | None, differences: tuple[str, ...] = ()
+    ) -> Judgement:
+        """Every verdict is reached here, whether the runs are live, stored or pooled."""
+        values: dict[tuple[str, Measure], Floats] = {}
         measured = []
         for part in self.parts:
             try:
-                measured.append(_measure(part, results))
+                values |= {sample: values_of(*sample) for sample in part.samples}
+                measured.append(part.measure([values[sample] for sample in part.samples], seed or 0))
             except (KeyError, ValueError, IndexError, AttributeError):
-                if not found[preset]:  # another experiment need not have what a part measures
+                if not differences:  # another experiment need not have what a part measures
                     raise
-        used = [results[label] for label in self.experiments if label in results]
-        seeds, runs = {each.seed for each in used}, min((each.runs for each in used), default=0)
-        seed = seeds.pop() if len(seeds) == 1 else None
-        return Judgement(self, preset, tuple(measured), found[preset], seed, runs)
+        runs = min(map(len, values.values()), default=0)
+        return Judgement(self, preset, tuple(measured), differences, seed, runs, values)
 
     def _presets(self, preset: str | None) -> Sequence[str]:
-        return self.presets if preset is None else [one_of(f"{self.year} preset", preset, self.presets)]
+        known = dict.fromkeys([*self.presets, *(name for name in LEARNER_PRESETS if str(self.year) in name)])
+        return list(known) if preset is None else [one_of(f"{self.year} preset", preset, known)]
 
     def _differences(self, results: Mapping[str, Result], reading: Reading) -> Iterator[str]:
         for label, experiment in self.experiments.items():
-            if label in results:
-                yield from (
-                    f"{label}: {each}" for each in _differences(results[label], reading.job(experiment))
-                )
-            else:
+            if label not in results:
                 yield f"there is no result labelled {label!r}"
+                continue
+            yield from (f"{label}: {each}" for each in _differences(results[label], reading.job(experiment)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,6 +127,7 @@ class Judgement:
     differences: tuple[str, ...]
     seed: int | None
     runs: int
+    values: Mapping[tuple[str, Measure], Floats] = field(default_factory=dict, compare=False)
 
     def __repr__(self) -> str:
         why = f" ({'; '.join(self.differences)})" if self.differences else ""
@@ -144,24 +157,13 @@ class Judgement:
     def to_frame(self) -> pd.DataFrame:
         """A row per part."""
         return pd.DataFrame(
-            {
-                "claim": self.claim.name,
-                "preset": self.preset,
-                "part": part.text,
-                "value": part.value,
-                "low": part.low,
-                "high": part.high,
-                "rule": part.criterion.text,
-                "rule_low": round(part.criterion.low, 9),
-                "rule_high": round(part.criterion.high, 9),
-                "verdict": NOT_APPLICABLE if self.differences else part.verdict,
-                "distance": part.distance,
-                "runs_meeting": part.runs_meeting,
-                "to_optimum": part.to_optimum,
-                "capped": part.capped,
-                "seed": self.seed,
-                "runs": part.runs,
-            }
+            {"claim": self.claim.name, "preset": self.preset, "part": part.text}
+            | {name: getattr(part, name) for name in ("value", "low", "high")}
+            | {"rule": part.criterion.text}
+            | {f"rule_{end}": round(getattr(part.criterion, end), 9) for end in ("low", "high")}
+            | {"verdict": NOT_APPLICABLE if self.differences else part.verdict}
+            | {name: getattr(part, name) for name in ("distance", "runs_meeting", "to_optimum", "capped")}
+            | {"seed": self.seed, "runs": part.runs}
             for part in self.parts
         )
 
@@ -173,9 +175,9 @@ def run_experiments(claim: Claim, reading: Reading, folder: Path | None) -> dict
     }
 
 
-def _measure(part: Part, results: Mapping[str, Result]) -> Measurement:
+def _in_context(measured: Measurement, results: Mapping[str, Result]) -> Measurement:
+    part = measured.part
     first = results[part.samples[0][0]]
-    measured = part.measure([measure.of(results[label]) for label, measure in part.samples], first.seed)
     with suppress(OptimumUnavailable):
         measured = replace(measured, to_optimum=float(part.window.to_optimum.of(first).mean()))
     return replace(measured, capped=float(part.window.mean(first, "capped").mean()))
@@ -184,10 +186,12 @@ def _measure(part: Part, results: Mapping[str, Result]) -> Measurement:
 def _differences(result: Result, job: Job) -> Iterator[str]:
     if result.maze.rows != job.maze.rows:
         yield f"the maze {result.maze.name} is not the paper's {job.maze.name}"
-    elif (slip := describe_slip(result.maze)) != describe_slip(job.maze):
-        yield f"{slip}, not {describe_slip(job.maze)}"
+    elif (chance := describe_chance(result.maze)) != describe_chance(job.maze):
+        yield f"{chance}, not {describe_chance(job.maze)}"
     elif result.maze.slips != job.maze.slips:
         yield "other cells are slippery"
+    if result.implementation:
+        yield f"the learner is {result.implementation}, not the paper's"
     if isinstance(result.learner, type(job.learner)):
         yield from _changed_settings(result.learner, job.learner)
     else:

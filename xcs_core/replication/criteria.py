@@ -1,7 +1,5 @@
 """What the papers' words mean in numbers, and how an interval becomes a verdict."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -45,9 +45,7 @@ class Window:
 
     @property
     def to_optimum(self) -> Measure:
-        return Measure(
-            f"steps ÷ optimum, {self.name}", lambda each: self.mean(each) / optimal_steps(each.maze)
-        )
+        return Measure(f"steps ÷ optimum, {self.name}", lambda one: self.mean(one) / optimal_steps(one.maze))
 
 
 SCORED = Window("last 500 tests", LAST_500)
@@ -72,7 +70,8 @@ class Part:
         draws = bootstrap.draws(self.statistic, values, seed, paired)
         meeting = float(self.criterion.holds(per_run).mean())
         low, high = bootstrap.interval(draws)
-        return Measurement(self.text, self.criterion, float(value), low, high, len(values[0]), meeting, draws)
+        runs = len(values[0])
+        return Measurement(self.text, self.criterion, float(value), low, high, runs, meeting, draws, self)
 
 
 @dataclass(frozen=True)
@@ -87,6 +86,7 @@ class Measurement:
     runs: int
     runs_meeting: float
     draws: Floats = field(repr=False, compare=False)
+    part: Part = field(repr=False, compare=False)
     to_optimum: float = math.nan
     capped: float = math.nan
 

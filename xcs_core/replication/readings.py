@@ -1,7 +1,5 @@
 """A reading of a paper: its preset, and the learners and schedules of its experiments."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -13,7 +11,8 @@ from ..settings import XCS, QLearning, Schedule
 
 PUBLISHED_SEED, PUBLISHED_RUNS = 0, 30
 # For each paper: the preset that keeps all that it states, and the one that departs from its text.
-PRESETS = {1999: ("lanzi1999", "lanzi1999_departure"), 1998: ("lanzi1998", "lanzi1998_departure")}
+PRESETS = {1999: ("lanzi1999_v2", "lanzi1999_departure_v2"), 1998: ("lanzi1998", "lanzi1998_departure")}
+AS_STATED, WITH_THE_DEPARTURE = "as stated", "with the departure"
 PROBLEMS = {"Woods102": 15_000}
 HIGH_SLIP = 0.5
 
@@ -63,7 +62,7 @@ class Reading:
         return base.replace(**settings | changes)
 
     def schedule(self, maze: Maze) -> Schedule:
-        base = Schedule.preset(self.preset.removesuffix("_departure"))
+        base = Schedule.preset(self.preset.partition("_")[0])
         return base.replace(
             problems=self.given("problems", PROBLEMS.get(maze.name, base.problems)),
             max_steps=self.given("max_steps", base.max_steps),
@@ -90,9 +89,13 @@ class Reading:
         return exploitation_runs(self.runs) if experiment.only_tests else self.runs
 
 
+def role(preset: str) -> str:
+    return WITH_THE_DEPARTURE if "departure" in preset else AS_STATED
+
+
 def maze_settings(preset: str, maze_name: str) -> dict[str, Any]:
     """What a paper itself changes in one of its mazes."""
-    return {"population_size": 400} if preset in PRESETS[1999] and maze_name == "Woods1" else {}
+    return {"population_size": 400} if preset.startswith("lanzi1999") and maze_name == "Woods1" else {}
 
 
 def exploitation_only(schedule: Schedule) -> Schedule:

@@ -1,25 +1,32 @@
-"""Per-run numbers of many experiments, each computed once. Wide studies and searches read these."""
+"""Per-run numbers of many experiments, each computed once, and those that come stored with the package.
 
-from __future__ import annotations
+A stored row holds an experiment's settings and seed, the engine that ran it, and one measure of each run.
+It is used only for that experiment and by that engine. `python -m studies.make_tables` writes the files.
+"""
 
+import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..mazes import load_maze
 from ..mazes.maze import slippery_cells
 from ..runs.bootstrap import Floats
 from ..runs.jobs import Job
-from ..runs.results import run_job
+from ..runs.results import Result, run_job
 from ..settings import XCS, QLearning, Schedule, changes
-from .claims import Claim, Judgement
-from .parts import SCORED, Measure
-from .readings import NEEDS, Reading
+from .claims import Claim, Judgement, Values
+from .parts import Measure
+from .readings import NEEDS, PUBLISHED_SEED, Reading
 
+FOLDER = Path(__file__).parent / "data"
 DIGITS = 7
+OTHER_SEEDS = (1, 2)
+EXPERIMENTS_OF_A_PAPER = 32  # so many results are kept, since several claims measure the same one
 
 
 def describe(job: Job) -> str:
@@ -33,83 +40,99 @@ def describe(job: Job) -> str:
         "seed": job.seed,
     }
     if any(maze.slips):
-        described["slip"] = [
-            max(maze.slips),
-            None if all(maze.slips) else slippery_cells(maze),
-            maze.slip_model,
-        ]
+        cells = None if all(maze.slips) else slippery_cells(maze)
+        described["slip"] = [max(maze.slips), cells, maze.slip_model]
+    if any(maze.noise):
+        described["noise"] = maze.noise
     return json.dumps(described, sort_keys=True, separators=(",", ":"))
 
 
-def job_of(description: str) -> Job:
+def job_of(description: str, record_steps: int = 0) -> Job:
     """The experiment that `describe` wrote."""
     found = json.loads(description)
     learner = XCS(**found["XCS"]) if "XCS" in found else QLearning(**found["QLearning"])
-    maze = load_maze(found["maze"]).with_slip(*found.get("slip", [0]))
-    return Job(learner, maze, Schedule(**found["schedule"]), found["seed"])
+    maze = load_maze(found["maze"]).with_slip(*found.get("slip", [0])).with_noise(*found.get("noise", []))
+    return Job(learner, maze, Schedule(**found["schedule"]), found["seed"], record_steps)
+
+
+@cache
+def engine_fingerprint() -> str:
+    """The bits of short runs that use every mechanism. A hash of the source would change with any comment."""
+    digest = hashlib.sha256()
+    for line in (FOLDER / "probes.jsonl").read_text("utf-8").splitlines():
+        (log,) = _run(line, record_steps=20, runs=1)._logs
+        for table in (log.problems, log.rules, log.steps):
+            digest.update(repr([table[column].tolist() for column in table.dtype.names]).encode())
+    return digest.hexdigest()[:12]
 
 
 class NotStored(LookupError):
     """An experiment would have to be run, and may not be."""
 
 
-@dataclass
 class Scores:
     """`known` maps an experiment's description and a measure's name to the values of its first runs."""
 
-    known: dict[tuple[str, str], list[float]] = field(default_factory=dict)
-    may_compute: bool = True
-    used: dict[tuple[str, str], int] = field(default_factory=dict)
-    computed: int = 0
+    def __init__(self, stored: bool = False, may_compute: bool = True) -> None:
+        self.known = dict(_stored_values(engine_fingerprint())) if stored else {}
+        self.may_compute, self.computed = may_compute, False
+        self.used: dict[tuple[str, str], int] = {}
+        self._run = lru_cache(EXPERIMENTS_OF_A_PAPER)(_run)
 
-    def of(self, job: Job, measures: Sequence[Measure], runs: int) -> list[Floats]:
-        """Each measure's values. Only the runs that are not known yet are made."""
-        keys = [(describe(job), measure.name) for measure in measures]
-        first = min(len(self.known.get(key, ())) for key in keys)
-        if first < runs:
+    def of(self, job: Job, measure: Measure, runs: int) -> Floats:
+        key = describe(job), measure.name
+        if len(self.known.get(key, ())) < runs:
             if not self.may_compute:
-                raise NotStored(keys[0][0])
-            result = run_job(job, runs, progress=False, first=first)
-            for key, measure in zip(keys, measures, strict=True):
-                new = [float(f"{value:.{DIGITS}g}") for value in measure.of(result)]
-                old = self.known.get(key, [])
-                self.known[key] = old + new[len(old) - first :]
-            self.computed += runs - first
-        self.used |= {key: max(runs, self.used.get(key, 0)) for key in keys}
-        return [np.array(self.known[key][:runs]) for key in keys]
+                raise NotStored(key[0])
+            values = measure.of(self._run(key[0], job.record_steps, runs))
+            self.known[key], self.computed = [float(f"{each:.{DIGITS}g}") for each in values], True
+        self.used[key] = max(runs, self.used.get(key, 0))
+        return np.array(self.known[key][:runs])
 
-    def judge(self, claims: Iterable[Claim], reading: Reading) -> list[Judgement]:
-        """These claims under a reading, which is taken for the paper's experiment whatever its choices."""
-        claims = list(claims)
-        wanted: dict[str, tuple[Job, int, dict[Measure, None]]] = {}
-        names = {}
-        for claim in claims:
-            for label, experiment in claim.experiments.items():
-                job = reading.job(experiment)
-                name = names[claim.name, label] = describe(job)
-                other, runs, measures = wanted.get(
-                    name, (job, reading.runs_of(experiment), {SCORED.steps: None})
-                )
-                measures |= {m: None for part in claim.parts for used, m in part.samples if used == label}
-                job = replace(job, record_steps=max(job.record_steps, other.record_steps))
-                wanted[name] = job, runs, measures
-        values = {
-            name: dict(zip(measures, self.of(job, list(measures), runs), strict=True))
-            for name, (job, runs, measures) in wanted.items()
-        }
-        return [
-            Judgement(
-                claim,
-                reading.preset,
-                tuple(
-                    part.measure(
-                        [values[names[claim.name, label]][m] for label, m in part.samples], reading.seed
-                    )
-                    for part in claim.parts
-                ),
-                (),
-                reading.seed,
-                reading.runs,
-            )
-            for claim in claims
-        ]
+    def values(self, claim: Claim, reading: Reading) -> Values:
+        """What `claim.decide` needs, from the claim's experiments under this reading."""
+
+        def values_of(label: str, measure: Measure) -> Floats:
+            experiment = claim.experiments[label]
+            return self.of(reading.job(experiment), measure, reading.runs_of(experiment))
+
+        return values_of
+
+
+def _run(description: str, record_steps: int, runs: int) -> Result:
+    return run_job(job_of(description, record_steps), runs, progress=False)
+
+
+@cache
+def stored_rows() -> pd.DataFrame:
+    tables = [pd.read_csv(path, dtype=str).assign(study=path.stem) for path in sorted(FOLDER.glob("*.csv"))]
+    return pd.concat(tables, ignore_index=True)
+
+
+@cache
+def _stored_values(engine: str) -> dict[tuple[str, str], list[float]]:
+    """Where two studies have the same experiment, the one with more runs comes last, and stays."""
+    rows = stored_rows()[stored_rows()["engine"] == engine]
+    found = zip(rows["experiment"], rows["measure"], rows["values"].str.split(), strict=True)
+    return {row[:2]: list(map(float, row[2])) for row in sorted(found, key=lambda row: len(row[2]))}
+
+
+def on_other_seeds(judgement: Judgement) -> list[Judgement]:
+    """The stored judgements to set beside a published one. There are none for any other."""
+    claim, preset = judgement.claim, judgement.preset
+    runs = min(map(Reading(preset).runs_of, claim.experiments.values()))
+    if judgement.differences or (judgement.seed, judgement.runs) != (PUBLISHED_SEED, runs):
+        return []
+    scores = Scores(stored=True, may_compute=False)
+    try:
+        return [claim.decide(scores.values(claim, Reading(preset, k)), preset, k) for k in OTHER_SEEDS]
+    except NotStored:
+        return []
+
+
+def pooled(judgement: Judgement) -> Judgement | None:
+    """What the runs of the published seed and of the others reach together."""
+    if len(seeds := [judgement, *on_other_seeds(judgement)]) == 1:
+        return None
+    values = {key: np.concatenate([each.values[key] for each in seeds]) for key in judgement.values}
+    return judgement.claim.decide(lambda *key: values[key], judgement.preset, judgement.seed)

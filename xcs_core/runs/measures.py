@@ -1,16 +1,19 @@
 """Per-run numbers that claims and figures share."""
 
-from __future__ import annotations
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from ..checks import whole_number
+from ..engine.layout import Array
+from ..limits import PROBLEMS_TIMES_RUNS
 from ..mazes import MOVES, Cell, optimal_moves, payoff_noise, steps_to_food
-from ..settings import Schedule
+from ..settings import XCS, Schedule, action_counts
 from .bootstrap import Floats
 from .jobs import Job
 from .results import Agent, Result, mean_or_nan, run_job
-from .rules import rules_from_table
+from .rules import MOVE_NAMES, rules_from_table, sensor_part
 
 LAST_500 = slice(-500, None)
 ALL_TESTS = slice(None)
@@ -18,11 +21,7 @@ ALL_TESTS = slice(None)
 
 def window_mean(result: Result, window: slice = LAST_500, column: str = "steps", before: int = 0) -> Floats:
     """Each run's mean over a window of its tests, leaving out the last `before` of them."""
-    means = []
-    for log in result._logs:
-        tests = log.problems[column][~log.problems["learning"]]
-        means.append(mean_or_nan(tests[: len(tests) - before][window]))
-    return np.array(means)
+    return np.array([mean_or_nan(_tests(log.problems, before)[column][window]) for log in result._logs])
 
 
 def per_problem(result: Result, column: str) -> Floats:
@@ -38,19 +37,20 @@ def recorded_problems(result: Result) -> int:
 
 def error_spread(result: Result, last: int = 1000) -> pd.DataFrame:
     """By run: the standard deviation over time of [A]'s least and fittest error, averaged over niches."""
-    niches = _last_steps(result, last).groupby(["run", "row", "column", "action"])
+    niche = ["run", "row", "column", "register", "action", "internal_action"]
+    niches = _last_steps(result, last).groupby(niche)
     return niches[["least_error", "fittest_error"]].std().groupby("run").mean()
 
 
 def lacks_optimal_move(result: Result) -> np.ndarray:
-    """[run, cell]: whether the final policy's move is missing or not among the optimal ones."""
+    """[run, cell]: whether the final policy's move, with a clear register, is missing or not optimal."""
     maze, optimal = result.maze, optimal_moves(result.maze)
     lacks = np.ones((result.runs, len(maze.cells)), bool)
     for run in range(result.runs):
         policy = result.agent(run).policy()
         for row, column, action in zip(policy["row"], policy["column"], policy["action"], strict=True):
             cell = maze.index((row, column))
-            lacks[run, cell] = not optimal[cell, MOVES.index(action)]
+            lacks[run, cell] = action not in MOVES or not optimal[cell, MOVES.index(action)]
     return lacks
 
 
@@ -59,7 +59,8 @@ def move_shares(result: Result, cells: list[Cell], last: int = 500) -> pd.DataFr
     steps = _last_steps(result, last)
     chosen = steps[(steps["phase"] == "test") & steps.set_index(["row", "column"]).index.isin(cells)]
     shares = pd.crosstab(chosen["run"], chosen["action"], normalize="index")
-    return shares.reindex(index=range(result.runs), columns=MOVES, fill_value=0.0)
+    moves = MOVE_NAMES[: action_counts(result.learner)[0]]
+    return shares.reindex(index=range(result.runs), columns=moves, fill_value=0.0)
 
 
 def detours(result: Result, before: int = 0) -> Floats:
@@ -67,8 +68,7 @@ def detours(result: Result, before: int = 0) -> Floats:
     shortest = steps_to_food(result.maze)
     table = np.full((result.runs, len(shortest)), np.nan)
     for run, log in enumerate(result._logs):
-        tests = log.problems[~log.problems["learning"]]
-        tests = tests[: len(tests) - before][LAST_500]
+        tests = _tests(log.problems, before)[LAST_500]
         for cell in np.unique(tests["start"]):
             table[run, cell] = tests["steps"][tests["start"] == cell].mean() - shortest[cell]
     return table
@@ -94,7 +94,8 @@ def policy_rules(agent: Agent) -> pd.DataFrame:
 def fitness_by_origin(result: Result) -> pd.DataFrame:
     """By run: each origin's share of the fitness in the final policy's action sets."""
     rows = [policy_rules(result.agent(run)).groupby("origin")["fitness"].sum() for run in range(result.runs)]
-    table = pd.DataFrame(rows).reindex(columns=["covering", "GA", "Specify"]).fillna(0.0)
+    origins = dict.fromkeys(["covering", "GA", "Specify", *(name for row in rows for name in row.index)])
+    table = pd.DataFrame(rows).reindex(columns=list(origins)).fillna(0.0)
     return table.div(table.sum(axis=1), axis=0).reset_index(drop=True)
 
 
@@ -103,14 +104,12 @@ def noise_by_niche(result: Result) -> pd.DataFrame:
     maze, totals = result.maze, []
     for log in result._logs:
         rules = log.rules
-        weights = (maze.inputs[:, None] & rules["care"] == rules["value"]) * rules["fitness"]
-        by_move = weights[:, None, :] * (np.arange(len(MOVES))[:, None] == rules["action"])
+        by_move = _advocates(result, rules) * rules["fitness"]
         totals.append([(by_move * column).sum(axis=2) for column in (rules["noise"], rules["error"], 1.0)])
     noise, error, fitness = np.swapaxes(totals, 0, 1)
     present = np.maximum((fitness > 0).sum(axis=0), 1)
-    table = pd.DataFrame(
-        [(*cell, move) for cell in maze.cells for move in MOVES], columns=["row", "column", "action"]
-    )
+    niches = [(*cell, move) for cell in maze.cells for move in MOVES]
+    table = pd.DataFrame(niches, columns=["row", "column", "action"])
     table["true_noise"] = payoff_noise(maze, result.learner.gamma).ravel()
     for name, weighted in (("mu", noise), ("error", error)):
         table[name] = ((weighted / np.where(fitness > 0, fitness, 1)).sum(axis=0) / present).ravel()
@@ -119,12 +118,7 @@ def noise_by_niche(result: Result) -> pd.DataFrame:
 
 def missing_moves(result: Result) -> Floats:
     """By run: the share of pairs of a cell and a move for which the final population has no rule."""
-    shares = []
-    for log in result._logs:
-        cell, rule = np.nonzero(result.maze.inputs[:, None] & log.rules["care"] == log.rules["value"])
-        present = np.unique(cell * len(MOVES) + log.rules["action"][rule])
-        shares.append(1 - len(present) / (len(result.maze.cells) * len(MOVES)))
-    return np.array(shares)
+    return np.array([1 - _advocates(result, log.rules).any(axis=2).mean() for log in result._logs])
 
 
 def rules_needed(agent: Agent) -> int:
@@ -141,22 +135,33 @@ def situations_met(agent: Agent) -> int:
 
 def after_one_step(agent: Agent, cell: Cell, action_set: pd.DataFrame) -> pd.DataFrame:
     """These rules after the engine has let them act once from a cell next to food, and updated them."""
-    rules = rules_from_table(action_set, agent.maze.input_bits, agent.learner.memory_bits)
-    learner = agent.learner.replace(covering="empty", phi=0.0)
+    rules = rules_from_table(action_set, agent.maze, agent.learner)
+    if agent.implementation:
+        raise ValueError(f"These rules were learned by {agent.implementation}, and the step is the engine's.")
+    no_covering = {"covering": "empty", "phi": 0.0} if isinstance(agent.learner, XCS) else {}
     schedule = Schedule(problems=0, final_tests=1, max_steps=1)
-    return run_job(
-        Job(learner, agent.maze, schedule, 0, rules=rules, start=agent.maze.index(cell)), 1
-    ).population()
+    job = Job(agent.learner.replace(**no_covering), agent.maze, schedule, 0, rules=rules)
+    return run_job(replace(job, start=agent.maze.index(cell)), 1).population()
 
 
 def generality(result: Result) -> Floats:
     """By run: the share of # in the final population's conditions."""
     length = result.maze.input_bits + result.learner.memory_bits
-    specific = [
-        np.average(np.bitwise_count(log.rules["care"]), weights=log.rules["numerosity"])
-        for log in result._logs
-    ]
+    rules = [log.rules for log in result._logs]
+    specific = [np.average(np.bitwise_count(each["care"]), weights=each["numerosity"]) for each in rules]
     return np.array([1 - symbols / length for symbols in specific])
+
+
+def _tests(problems: Array, before: int) -> Array:
+    tests = problems[~problems["learning"]]
+    return tests[: max(len(tests) - whole_number("before", before, 0, PROBLEMS_TIMES_RUNS), 0)]
+
+
+def _advocates(result: Result, rules: Array) -> Array:
+    """[cell, move, rule]: whether it proposes that move there, for some register and irrelevant bits."""
+    care, value = sensor_part(rules, result.maze, result.learner.memory_bits)
+    moves = np.arange(len(MOVES))[:, None] == rules["action"] % len(MOVE_NAMES)
+    return (result.maze.inputs[:, None] & care == value)[:, None, :] & moves
 
 
 def _last_steps(result: Result, problems: int) -> pd.DataFrame:

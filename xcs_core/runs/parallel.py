@@ -1,7 +1,7 @@
 """Independent runs, in parallel, that an interrupt stops at once."""
 
-from __future__ import annotations
-
+import multiprocessing
+import os
 import threading
 import uuid
 from collections.abc import Callable
@@ -10,11 +10,13 @@ from functools import cache
 from typing import Any
 
 from joblib import Parallel, delayed
+from joblib.externals.loky.backend.process import LokyProcess
 from joblib.parallel import get_active_backend
 
 from ..engine.layout import REWARD
 from ..mazes import Maze, warn_if_food_is_far
-from ..settings import XCS, Learner, QLearning, Schedule
+from ..plain.xcs import PlainXCS
+from ..settings import XCS, LearnerSettings, QLearning, Schedule
 from .jobs import Job, check_job
 from .plain_runs import simulate_plain
 from .progress import notice_if_slow, progress_bar
@@ -25,25 +27,24 @@ COMPILING = "Compiling the learner. This takes about half a minute, and only the
 listener: ContextVar[Callable[[int], None] | None] = ContextVar("listener", default=None)
 
 
-def run_logs(
-    job: Job, runs: int, n_jobs: int | None = -1, progress: bool = True, first: int = 0
-) -> tuple[RunLog, ...]:
-    """The logs of the runs numbered from `first` to below `runs`."""
+def run_logs(job: Job, runs: int, n_jobs: int | None = -1, progress: bool = True) -> tuple[RunLog, ...]:
     check_job(job, runs, n_jobs)
-    numbers = range(first, int(runs))
+    numbers = range(int(runs))
     if isinstance(job.learner, XCS) and not job.frozen:
         warn_if_food_is_far(job.maze, job.learner.gamma, job.learner.error_threshold, REWARD)
-    if job.plain is None:
+    if not (is_plain := isinstance(job.variant, PlainXCS)):
         _compile(XCS() if isinstance(job.learner, XCS) else QLearning())
+        if job.variant:  # its methods compile, or fail to, before any run starts
+            simulate(job, 0, lambda _: False)
     problems, token, logs = job.schedule.problems + job.schedule.final_tests, uuid.uuid4().hex, []
     with progress_bar(len(numbers) * problems, "problems", progress) as bar:
         watch = _WATCHES[token] = _Watch(bar, listener.get())
         try:
             workers = (n_jobs and int(n_jobs)) if len(numbers) > 1 else 1
-            prefer = "threads" if job.plain is None else "processes"  # Python code holds the GIL
+            prefer = "processes" if is_plain else "threads"  # Python code holds the GIL
             one_by_one = get_active_backend(prefer=prefer)[0].supports_return_generator
             parallel = Parallel(workers, prefer=prefer, return_as="generator" if one_by_one else "list")
-            for run, log in enumerate(parallel(delayed(_work)(job, k, token) for k in numbers), first):
+            for run, log in enumerate(parallel(delayed(_work)(job, k, token) for k in numbers)):
                 logs.append(log)
                 watch.report(run, problems)
         finally:
@@ -75,12 +76,21 @@ _WATCHES: dict[str, _Watch] = {}
 
 def _work(job: Job, run: int, token: str) -> RunLog:
     watch = _WATCHES.get(token)
-    simulator = simulate if job.plain is None else simulate_plain
-    return simulator(job, run, lambda problems: watch is None or watch.report(run, problems))
+    simulator = simulate_plain if isinstance(job.variant, PlainXCS) else simulate
+    return simulator(job, run, lambda problems: watch.report(run, problems) if watch else _exit_if_orphaned())
+
+
+def _exit_if_orphaned() -> bool:
+    """joblib's processes outlive a parent that is killed, and would work through their queue for nobody."""
+    parent = multiprocessing.parent_process()
+    is_joblibs = os.name == "posix" and isinstance(multiprocessing.current_process(), LokyProcess)
+    if is_joblibs and parent and parent.pid != os.getppid():
+        os._exit(1)
+    return True
 
 
 @cache
-def _compile(learner: Learner) -> None:
+def _compile(learner: LearnerSettings) -> None:
     """Compile on the calling thread, where an interrupt can reach it."""
     with notice_if_slow(COMPILING):
         simulate(Job(learner, Maze((".F",)), Schedule(problems=1), 0), 0)

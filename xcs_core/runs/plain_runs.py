@@ -12,7 +12,7 @@ from ..plain.rules import Rule
 from ..plain.worlds import MazeWorld
 from ..plain.xcs import PlainXCS, mean
 from .jobs import Job
-from .rules import action_number, rules_from_table, rules_to_frame
+from .rules import NUMBERS, action_number, care_and_value, rule_type, rules_to_frame, set_origin
 from .simulation import RunLog, as_snapshots
 
 
@@ -37,14 +37,27 @@ class _Recording(MazeWorld):
 
 
 def simulate_plain(job: Job, run: int, keep_going: Callable[[int], bool]) -> RunLog:
-    assert job.plain is not None
-    learner, sizes = deepcopy(job.plain), (job.maze.input_bits, job.learner.memory_bits)
+    assert isinstance(job.variant, PlainXCS)
+    learner, kind = deepcopy(job.variant), rule_type(job.variant)
     world = _Recording(job, run, learner)
     learner.start(world.moves, int(job.seed), run)
-    for row in [] if job.rules is None else rules_to_frame(job.rules, *sizes).to_dict("records"):
+    given = np.zeros(0, kind) if job.rules is None else job.rules
+    for row in rules_to_frame(given, job.maze, job.learner).to_dict("records"):
         condition = row["condition"] + row.get("internal_condition", "")
         action = row["action"], row.get("internal_action", "")
         learner.population.append(Rule(condition, action, **{name: row[name] for name in COLUMNS}))
+        vars(learner.population[-1]).update({name: row[name] for name in learner.rule_fields})
+
+    def population() -> layout.Array:
+        """As it is: what a variant makes of its rules is not for us to refuse."""
+        rules = np.zeros(len(learner.population), kind)
+        for rule, row in zip(learner.population, rules, strict=True):
+            row.care, row.value = care_and_value(rule.condition)
+            row.action = action_number(*rule.action)
+            for name in (*NUMBERS, *learner.rule_fields):
+                row[name] = getattr(rule, name, 0.0)
+            set_origin(row, str(rule.origin))
+        return rules
 
     problems, snapshots = np.zeros(job.schedule.problems + job.schedule.final_tests, layout.PROBLEM), {}
     for learning in learner.follow(job.schedule, world):
@@ -52,8 +65,8 @@ def simulate_plain(job: Job, run: int, keep_going: Callable[[int], bool]) -> Run
         problems[world.problem] = world.steps, rules, error, world.start, learning, not world.is_solved
         world.problem += 1
         if world.problem in job.snapshots:
-            snapshots[world.problem] = rules_from_table(learner.table(), *sizes)
+            snapshots[world.problem] = population()
         if not keep_going(world.problem):
             break
-    final = rules_from_table(learner.table(), *sizes)
-    return RunLog(problems, final, np.array(world.recorded, layout.STEP), as_snapshots(snapshots))
+    steps = np.array(world.recorded, layout.STEP)
+    return RunLog(problems, population(), steps, as_snapshots(snapshots, kind))

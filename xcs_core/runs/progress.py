@@ -33,9 +33,7 @@ def progress_bar(total: int, unit: str, wanted: bool) -> Iterator[Any]:
         return
     from tqdm import tqdm
 
-    place: dict[str, Any] = (
-        {"file": _Output(), "ncols": 90, "ascii": False, "position": 0} if running_kernel() else {}
-    )
+    place: Any = {"file": _Output(), "ncols": 90, "ascii": False, "position": 0} if running_kernel() else {}
     with tqdm(total=total, unit=f" {unit}", unit_scale=total > 9999, delay=0.5, leave=False, **place) as bar:
         yield bar
 

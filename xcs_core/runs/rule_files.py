@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import re
+import zlib
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +20,7 @@ XCSLIB = ("condition", "action", "prediction", "error", "fitness", "set_size", "
 XCSLIB_LINE = re.compile(r"(\d+\s+)?([01#]{16,}[\s:]+[01]{3}\s.*)")
 OUR_NAMES = {"action_set_size": "set_size"}
 OUR_MOVES = {f"{number:03b}": move for number, move in enumerate(MOVES)}
+DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][-+]?\d+)?")
 UNUSED = re.compile(r"|id|.*time stamps?")  # the nameless column is the index that pandas writes
 
 
@@ -27,12 +29,14 @@ def load_rules(path: str | os.PathLike[str]) -> pd.DataFrame:
     try:
         header, *rows = _cells(_read(Path(path).expanduser()))
         return _table([OUR_NAMES.get(name.lower(), name.lower()) for name in header], rows)
-    except (ValueError, EOFError, csv.Error, gzip.BadGzipFile) as error:
+    except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ValueError(f"{path} is damaged, cut short or not gzipped: {error}") from None
 
 
 def _read(path: Path) -> str:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
         data = file.read(limits.RULE_FILE_BYTES + 1)
     if len(data) > limits.RULE_FILE_BYTES:
         raise ValueError(f"The file is past the limit of {limits.RULE_FILE_BYTES:,} bytes.")
@@ -41,6 +45,7 @@ def _read(path: Path) -> str:
 
 def _cells(text: str) -> list[list[str]]:
     """The header, and then the rows that are not blank."""
+    text = re.sub(r'\A\s*"?sep=.*', "", text, flags=re.IGNORECASE)  # a spreadsheet's note on its separator
     lines = [line.strip() for line in text.splitlines() if line.strip(" \t,;")]
     if not lines:
         raise ValueError("The file is empty.")
@@ -52,7 +57,18 @@ def _cells(text: str) -> list[list[str]]:
         return [list(XCSLIB[: len(rows[0])]), *rows]
     delimiter = max(",;\t", key=lines[0].count)
     rows = list(csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True))
-    return [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+    rows = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+    return rows if delimiter == "," else _with_decimal_points(rows)
+
+
+def _with_decimal_points(rows: list[list[str]]) -> list[list[str]]:
+    """Where commas do not part the cells, they may be decimal. Only 1,000 could be meant either way."""
+    commas = [cell for row in rows for cell in row if DECIMAL_COMMA.fullmatch(cell)]
+    if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in commas):
+        raise ValueError(f"The comma in {commas[0]} may be decimal, or mark thousands. Write it without one.")
+    if commas and (points := [c for row in rows for c in row if re.fullmatch(r"-?\d+\.[\d.,]+", c)]):
+        raise ValueError(f"It has both {commas[0]} and {points[0]}. Write every number with a decimal point.")
+    return [[c.replace(",", ".") if DECIMAL_COMMA.fullmatch(c) else c for c in row] for row in rows]
 
 
 def _table(header: list[str], rows: list[list[str]]) -> pd.DataFrame:

@@ -1,23 +1,26 @@
 """`run`: a learner, a maze and a schedule in, a result out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from .. import checks, limits
+from ..engine.layout import Array
 from ..mazes import Maze
-from ..plain.xcs import PlainXCS
-from ..settings import Learner, Schedule
-from .jobs import Job, check_types
+from ..mazes.notices import warn_user
+from ..settings import LearnerSettings, Schedule
+from ..variants import Variant
+from .jobs import job_for
 from .keeping import run_or_load, shared_folder
 from .results import Result
-from .rules import rules_from_table
+from .rules import rule_type, rules_from_table, sensor_part
 
 
 def run(
-    learner: Learner | PlainXCS,
+    learner: LearnerSettings | Variant,
     maze: Maze,
     schedule: Schedule | None = None,
     runs: int = 30,
@@ -37,30 +40,26 @@ def run(
     `snapshots` keeps the population after each of these numbers of problems, for `Result.snapshots`.
     If XCS_CORE_CACHE names a folder, the engine's runs from no rules are kept there and not run again.
     """
-    schedule = Schedule() if schedule is None else schedule
-    settings, plain = (learner.settings, learner) if isinstance(learner, PlainXCS) else (learner, None)
-    check_types(settings, maze, schedule)
-    given = None if rules is None else rules_from_table(rules, maze.input_bits, settings.memory_bits)
-    job = Job(
-        settings,
-        maze,
-        schedule,
-        seed,
-        record_steps,
-        given,
-        snapshots=_moments(snapshots, schedule),
-        plain=plain,
-    )
-    return run_or_load(
-        job, runs, shared_folder() if given is None and plain is None else None, n_jobs, progress
-    )
+    job = job_for(learner, maze, schedule, seed)
+    if rules is not None:
+        job = replace(job, rules=rules_from_table(rules, maze, job.learner, rule_type(job.variant)))
+        _warn_of_strangers(job.rules, maze, job.learner.memory_bits)
+    job = replace(job, record_steps=record_steps, snapshots=_moments(snapshots, job.schedule))
+    return run_or_load(job, runs, shared_folder() if rules is None else None, n_jobs, progress)
+
+
+def _warn_of_strangers(rules: Array, maze: Maze, memory_bits: int) -> None:
+    if maze.noise.sensors or not len(rules):  # noisy sensors give inputs that no cell has
+        return
+    care, value = sensor_part(rules, maze, memory_bits)
+    if not any(np.any(each & care == value) for each in set(maze.inputs)):
+        advice = "Sensors read 00 for empty, 10 for an obstacle and 11 for food, clockwise from north."
+        warn_user(f"None of these {len(rules):,} rules matches any cell of {maze.name}.", UserWarning, advice)
 
 
 def _moments(snapshots: Iterable[int], schedule: Schedule) -> tuple[int, ...]:
     if isinstance(snapshots, str) or not isinstance(snapshots, Iterable):
-        raise ValueError(
-            f"snapshots must list numbers of problems, such as [10, 100], not {snapshots!r:.80}."
-        )
+        raise ValueError(f"snapshots must list numbers of problems, as in [10, 100], not {snapshots!r:.80}.")
     moments = list(islice(snapshots, limits.SNAPSHOTS + 1))
     if len(moments) > limits.SNAPSHOTS:
         raise ValueError(f"There are more snapshots than the limit of {limits.SNAPSHOTS:,}.")

@@ -1,25 +1,25 @@
 """One run: hand a learner and a maze to the engine, a slice at a time, and collect what it logs."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import partial
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from ..compiled.building import attach
 from ..engine import entry, layout
-from ..engine.allocation import MOST_STEPS_PER_SLICE, as_record, new_learner, new_world
+from ..engine.allocation import MOST_STEPS_PER_SLICE, as_array, new_learner, new_world
 from ..engine.chance import Stream, new_stream
 from ..engine.layout import Array, World
-from ..mazes import Maze
-from ..settings import XCS, QLearning, engine_values
+from ..mazes.sampling import table_inputs
+from ..settings import XCS, engine_values
 from .jobs import Job
-from .rules import SAVED_RULE, SNAPSHOT_RULE, copy_fields
+from .rules import SAVED_RULE, copy_fields, extended, own_fields, rule_type
 
 SLICE_SECONDS = 0.1
-NO_RULES = np.zeros(0, SAVED_RULE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,32 +35,33 @@ class RunLog:
         for each in fields(self):
             getattr(self, each.name).flags.writeable = False
 
+    def __setstate__(self, state: dict[str, Array]) -> None:
+        """A pickle of 1.0 has no snapshots."""
+        vars(self).update(state, snapshots=state.get("snapshots", as_snapshots({}, SAVED_RULE)))
+        self.__post_init__()
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, RunLog) and all(
-            np.array_equal(mine[name], theirs[name], equal_nan=True)
-            for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
-            for name in mine.dtype.names
-        )
+        return isinstance(other, RunLog) and all(map(_equal, vars(self).values(), vars(other).values()))
 
     __hash__ = None  # type: ignore[assignment]
 
 
+def _equal(one: Array, other: Array) -> bool:
+    """Column by column, since an earlier release's table may lack one that holds nothing."""
+    kind = max(one.dtype, other.dtype, key=len)
+    return pd.DataFrame(copy_fields(one, kind)).equals(pd.DataFrame(copy_fields(other, kind)))
+
+
 def simulate(job: Job, run: int, keep_going: Callable[[int], bool] = lambda _: True) -> RunLog:
     """Run number `run`. Between slices `keep_going` hears how many problems are done, and may stop it."""
-    schedule = job.schedule
-    values = engine_values(schedule) | {
-        "frozen": job.frozen,
-        "start": job.start,
-        "uniform_slip": job.maze.slip_model == "uniform",
-        "first_traced": schedule.problems + schedule.final_tests - int(job.record_steps),
-    }
-    world = new_world(values, job.maze.inputs, job.maze.next_cell, job.maze.slips)
+    maze, problems = job.maze, job.schedule.problems + job.schedule.final_tests
+    values = engine_values(job.schedule) | maze.noise._asdict() | {"frozen": job.frozen, "start": job.start}
+    values |= {"uniform_slip": maze.slip_model == "uniform", "first_traced": problems - int(job.record_steps)}
+    world = new_world(values, maze.inputs, maze._flips, maze.next_cell, maze.slips)
     stream = new_stream(int(job.seed), run)
-    rules = NO_RULES if job.rules is None else job.rules
-    if isinstance(job.learner, XCS):
-        advance, final_rules = _start_xcs(job.learner, job.maze, world, stream, rules)
-    else:
-        advance, final_rules = _start_q_learning(job.learner, job.maze, world, stream, rules)
+    rules = np.zeros(0, rule_type(job.variant)) if job.rules is None else job.rules
+    start = _start_xcs if isinstance(job.learner, XCS) else _start_q_learning
+    advance, final_rules = start(job, world, stream, rules)
 
     # One step may take a twentieth of a second, so the slices grow from there.
     traces, budget = [world.trace[:0].copy()], 1
@@ -79,12 +80,13 @@ def simulate(job: Job, run: int, keep_going: Callable[[int], bool] = lambda _: T
         if pause in job.snapshots:
             snapshots[pause] = final_rules()
     steps = np.concatenate(traces, dtype=layout.STEP)
-    return RunLog(world.problems, final_rules(), steps, as_snapshots(snapshots))
+    return RunLog(world.problems, final_rules(), steps, as_snapshots(snapshots, rules.dtype))
 
 
-def as_snapshots(populations: Mapping[int, Array]) -> Array:
+def as_snapshots(populations: Mapping[int, Array], kind: Any) -> Array:
     """One table of the populations after so many problems."""
-    table = copy_fields(np.concatenate([NO_RULES, *populations.values()], dtype=SAVED_RULE), SNAPSHOT_RULE)
+    rules = np.concatenate([np.zeros(0, kind), *populations.values()], dtype=kind)
+    table = copy_fields(rules, extended(kind, {"problems": "i4"}))
     table["problems"] = np.repeat(list(populations), [len(rules) for rules in populations.values()])
     return table
 
@@ -92,28 +94,40 @@ def as_snapshots(populations: Mapping[int, Array]) -> Array:
 Started = tuple[Callable[[World, int], None], Callable[[], Array]]
 
 
-def _start_xcs(settings: XCS, maze: Maze, world: World, stream: Stream, rules: Array) -> Started:
-    given = copy_fields(rules, layout.RULE)
-    learner = new_learner(engine_values(settings), world.inputs, maze.input_bits, stream, given)
-    slots = learner.population.rules
-    return partial(entry.run_xcs, learner), lambda: copy_fields(slots[slots["numerosity"] > 0], SAVED_RULE)
+def _start_xcs(job: Job, world: World, stream: Stream, rules: Array) -> Started:
+    maze, own = job.maze, own_fields(rules.dtype)
+    unlisted = maze.input_bits if maze.noise.sensors else maze.noise.irrelevant_bits
+    values, given = engine_values(job.learner) | {"unlisted_bits": unlisted}, copy_fields(rules, layout.RULE)
+    numbers = np.array([rules[name] for name in own]).reshape(len(own), len(rules)).T.copy()
+    learner = new_learner(values, world.inputs, maze.input_bits, stream, given, numbers)
+
+    def final_rules() -> Array:
+        (slots,) = np.nonzero(learner.population.rules["numerosity"])
+        final = copy_fields(learner.population.rules[slots], rules.dtype)
+        for name, values in zip(own, learner.population.own[slots].T, strict=True):
+            final[name] = values
+        return final
+
+    return attach(job.variant, learner) if job.variant else partial(entry.run_xcs, learner), final_rules
 
 
-def _start_q_learning(settings: QLearning, maze: Maze, world: World, stream: Stream, given: Array) -> Started:
+def _start_q_learning(job: Job, world: World, stream: Stream, given: Array) -> Started:
     """The table's entries come and go as rules without #, so that every result reads alike."""
+    maze, inputs = job.maze, np.array(table_inputs(job.maze))
     if np.any(given["care"] != (1 << maze.input_bits) - 1):
         raise ValueError("Q-learning cannot start from rules that have # in their conditions.")
-    table = np.zeros((len(world.inputs), layout.MOVES))
-    here = np.isin(given["value"], world.inputs)
-    rows = np.searchsorted(world.inputs, given["value"][here])
+    table = np.zeros((len(inputs), layout.MOVES))
+    here = np.isin(given["value"], inputs)
+    rows = np.searchsorted(inputs, given["value"][here])
     table[rows, given["action"][here]] = given["prediction"][here]
 
     def final_rules() -> Array:
         rules = np.zeros(table.size, SAVED_RULE)
-        rules["care"], rules["value"] = (1 << maze.input_bits) - 1, np.repeat(world.inputs, layout.MOVES)
+        rules["care"], rules["value"] = (1 << maze.input_bits) - 1, np.repeat(inputs, layout.MOVES)
         rules["action"], rules["prediction"] = np.arange(table.size) % layout.MOVES, table.ravel()
         rules["numerosity"] = rules["fitness"] = rules["set_size"] = 1
         rules["origin"] = layout.GIVEN
         return np.concatenate([rules, given[~here]], dtype=SAVED_RULE)
 
-    return partial(entry.run_q_learning, as_record(engine_values(settings)), stream, table), final_rules
+    settings = as_array(engine_values(job.learner))[0]
+    return partial(entry.run_q_learning, settings, stream, inputs, table), final_rules

@@ -1,7 +1,5 @@
 """Results on disk: a zip of NumPy arrays and a JSON header. docs/files.md describes the format."""
 
-from __future__ import annotations
-
 import json
 import os
 import uuid
@@ -18,17 +16,18 @@ from .. import checks, limits
 from ..engine import layout
 from ..mazes import Maze
 from ..settings import XCS, QLearning, Schedule
-from .rules import SAVED_RULE, SNAPSHOT_RULE
+from ..variants import check_rule_fields
+from .rules import extended, own_fields, rule_columns
 from .simulation import RunLog
 from .soundness import check_run
 
-FORMAT, FORMAT_VERSION = "xcs-core result", 2
-TABLES = {"problems": layout.PROBLEM, "rules": SAVED_RULE, "steps": layout.STEP, "snapshots": SNAPSHOT_RULE}
+FORMAT, FORMAT_VERSION = "xcs-core result", 3
 LEARNERS = {"XCS": XCS, "QLearning": QLearning}
 # A file may lack only what came after its format version. That takes its default, which does nothing.
-ADDED_IN_VERSION_2 = {
-    *("untried_action_rate", "lambda_returns", "return_lambda", "return_horizon"),
-    *("covering_rounds", "initial_prediction", "specify_in_tests", "slip_model"),
+ADDED_IN_VERSION = {
+    **dict.fromkeys(("untried_action_rate", "lambda_returns", "return_lambda", "return_horizon"), 2),
+    **dict.fromkeys(("covering_rounds", "initial_prediction", "specify_in_tests", "slip_model"), 2),
+    "noise": 3,
 }
 MOST_ROWS = {
     "problems": limits.PROBLEMS_TIMES_RUNS,
@@ -36,6 +35,7 @@ MOST_ROWS = {
     "steps": limits.RECORDED_STEPS,
     "snapshots": limits.RULES_TIMES_RUNS,
 }
+OF_A_VARIANT = {"implementation": str, "parameters": dict, "source": str}
 MOST_HEADER_BYTES = 10_000_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, OSError, RuntimeError)
 
@@ -51,28 +51,13 @@ def write_archive(path: str | os.PathLike[str], result: Mapping[str, Any]) -> No
         raise FileNotFoundError(f"Cannot save {target}: there is no folder {target.parent}.")
     if target.is_dir():
         raise IsADirectoryError(f"Cannot save to {target}: it is a folder. Give the name of a file.")
-    learner_type = "XCS" if isinstance(result["learner"], XCS) else "QLearning"  # it may be of a subclass
-    header = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "package_version": result["version"],
-        "learner_type": learner_type,
-        "learner": {
-            each.name: getattr(result["learner"], each.name) for each in fields(LEARNERS[learner_type])
-        },
-        "implementation": result["implementation"],
-        "schedule": asdict(result["schedule"]),
-        "maze": asdict(result["maze"]),
-        "seed": result["seed"],
-        "kind": result["kind"],
-        "rows_per_run": {table: [len(getattr(log, table)) for log in result["_logs"]] for table in TABLES},
-    }
+    header = _header(result)
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with partial.open("wb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
                 archive.writestr("header.json", json.dumps(header))
-                for table, dtype in TABLES.items():
+                for table, dtype in _tables(header).items():
                     for column in dtype.names or ():
                         values = np.concatenate([getattr(log, table)[column] for log in result["_logs"]])
                         with archive.open(f"{table}/{column}.npy", "w", force_zip64=True) as member:
@@ -82,6 +67,22 @@ def write_archive(path: str | os.PathLike[str], result: Mapping[str, Any]) -> No
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _header(result: Mapping[str, Any]) -> dict[str, Any]:
+    kind, logs = XCS if isinstance(result["learner"], XCS) else QLearning, result["_logs"]  # not a subclass
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "package_version": result["version"],
+        **{name: result[name] for name in ("seed", "kind", *OF_A_VARIANT)},
+        **{name: asdict(result[name]) for name in ("schedule", "maze")},
+        "learner_type": kind.__name__,
+        "learner": {each.name: getattr(result["learner"], each.name) for each in fields(kind)},
+        "rule_fields": own_fields(logs[0].rules.dtype),
+        "own_origins": "own_origin" in logs[0].rules.dtype.names,
+        "rows_per_run": {table: [len(getattr(log, table)) for log in logs] for table in MOST_ROWS},
+    }
 
 
 def read_archive(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -104,21 +105,19 @@ def _read_header(archive: zipfile.ZipFile) -> dict[str, Any]:
         header = json.loads(archive.read("header.json"))
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise _NotForUsError("is not an xcs-core result.")
-    if checks.whole_number("format_version", header["format_version"], 1, limits.SEED) > FORMAT_VERSION:
-        raise _NotForUsError(
-            f"has format version {header['format_version']}, and this xcs-core reads up to "
-            f"{FORMAT_VERSION}. Upgrade xcs-core."
-        )
+    if (version := checks.whole_number("version", header["format_version"], 1, 10**9)) > FORMAT_VERSION:
+        readable = f"this xcs-core reads up to {FORMAT_VERSION}"
+        raise _NotForUsError(f"has format version {version}, and {readable}. Upgrade xcs-core.")
     return header
 
 
 def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
-    old = header["format_version"] == 1
-    tables = [
-        _read_table(archive, name, header["rows_per_run"][name]) for name in list(TABLES)[: 3 if old else 4]
-    ]
-    if old:
-        tables.append([np.zeros(0, SNAPSHOT_RULE) for _ in tables[0]])
+    if header["format_version"] < 2:
+        header["implementation"] = ""
+        header["rows_per_run"]["snapshots"] = [0] * len(header["rows_per_run"]["problems"])
+    if header["format_version"] < 3:
+        header |= {"parameters": {}, "source": "", "rule_fields": [], "own_origins": False}
+    tables = [_read_table(archive, header, name) for name in MOST_ROWS]
     checks.whole_number("the number of runs", len(header["rows_per_run"]["problems"]), 1, limits.RUNS)
     if len(set(map(len, tables))) > 1:
         raise ValueError("its tables differ in their number of runs")
@@ -127,7 +126,7 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
     logs = tuple(RunLog(*parts) for parts in zip(*tables, strict=True))
     for run, log in enumerate(logs):
         try:
-            check_run(log, learner, maze, schedule)
+            check_run(log, learner, maze, schedule, bool(header["implementation"]))
         except ValueError as error:
             raise ValueError(f"in run {run}, {error}") from None
     return {
@@ -138,26 +137,38 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
         "_logs": logs,
         "kind": checks.one_of("kind", header["kind"], ("fresh", "continued", "frozen")),
         "version": str(header["package_version"]),
-        "implementation": "" if old else str(header["implementation"]),
+        **{name: kind(header[name]) for name, kind in OF_A_VARIANT.items()},
     }
 
 
+def _tables(header: dict[str, Any]) -> dict[str, Any]:
+    check_rule_fields(header["rule_fields"])
+    rule = rule_columns(header["rule_fields"], header["own_origins"])
+    snapshot = extended(rule, {"problems": "i4"})
+    return {"problems": layout.PROBLEM, "rules": rule, "steps": layout.STEP, "snapshots": snapshot}
+
+
 def _built(kind: Any, header: dict[str, Any], part: str) -> Any:
-    values, newer = dict(header[part]), ADDED_IN_VERSION_2 if header["format_version"] < 2 else set()
-    if missing := {each.name for each in fields(kind)} - values.keys() - newer:
+    values, known = dict(header[part]), {each.name: each.metadata.get("allowed") for each in fields(kind)}
+    newer = {name for name, version in ADDED_IN_VERSION.items() if version > header["format_version"]}
+    for name, value in values.items():
+        if name not in known or (isinstance(value, str) and value not in (known[name] or [value])):
+            raise _NotForUsError(
+                f"has the setting {name}={value!r:.40}, which this xcs-core does not know. It was saved "
+                f"by version {header['package_version']!s:.40}: use that one, or a later one."
+            )
+    if missing := known.keys() - values.keys() - newer:
         raise ValueError(f"its {part} lacks {', '.join(sorted(missing))}")
-    return kind(
-        **{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
-    )
+    return kind(**values)
 
 
-def _read_table(archive: zipfile.ZipFile, table: str, rows_per_run: list[int]) -> list[layout.Array]:
-    rows_per_run = [checks.whole_number("rows_per_run", rows, 0, limits.SEED) for rows in rows_per_run]
-    count = sum(rows_per_run)
+def _read_table(archive: zipfile.ZipFile, header: dict[str, Any], table: str) -> list[layout.Array]:
+    rows_per_run = [checks.whole_number(table, n, 0, limits.SEED) for n in header["rows_per_run"][table]]
+    count, kind = sum(rows_per_run), _tables(header)[table]
     if count > MOST_ROWS[table]:
         raise _NotForUsError(f"has {count:,} rows of {table}, past the limit of {MOST_ROWS[table]:,}.")
-    rows = np.zeros(count, TABLES[table])
-    for column in TABLES[table].names or ():
+    rows = np.zeros(count, kind)
+    for column in kind.names if count else ():
         with archive.open(f"{table}/{column}.npy") as member:
             np.lib.format.read_magic(member)
             shape, _, dtype = np.lib.format.read_array_header_1_0(member)

@@ -1,7 +1,5 @@
 """Sweeps: a grid of settings in, one tidy table out."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections import Counter
@@ -9,23 +7,24 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from .. import checks, limits
 from ..mazes import Maze, load_maze, lower_bound, optimum_or_nan
-from ..mazes.maze import slippery_cells
-from ..settings import Learner, Schedule
-from .jobs import Job, check_job
+from ..mazes.maze import Noise, slippery_cells
+from ..settings import LearnerSettings, Schedule
+from ..variants import Variant, parameters_of, varied
+from .comparing import MEASURED
+from .jobs import Job, check_job, job_for
 from .keeping import run_or_load
 from .progress import with_progress
 from .results import Result, mean_or_nan
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def sweep(
-    learner: Learner | Mapping[str, Learner],
+    learner: LearnerSettings | Variant | Mapping[str, LearnerSettings | Variant],
     maze: Maze,
     schedule: Schedule | None = None,
     *,
@@ -39,12 +38,10 @@ def sweep(
 ) -> pd.DataFrame:
     """Run every combination in `grid`, and return a row per combination and run.
 
-    The grid's names are settings of a learner or the schedule, `maze`, `slip` or `seed`. Learners by
-    label, or a list of seeds, add a column of their own. Given a `folder`, finished combinations are
-    kept there and not run again.
+    The grid's names are settings of a learner or the schedule, a variant's parameters, the arguments of
+    `with_noise`, `maze`, `slip` or `seed`. Learners by label, or a list of seeds, add a column of their
+    own. Given a `folder`, finished combinations are kept there and not run again.
     """
-    import pandas as pd
-
     learners = dict(learner) if isinstance(learner, Mapping) else {"": learner}
     if not learners:
         raise ValueError("There is no learner to sweep. Give one, or several by label.")
@@ -55,10 +52,7 @@ def sweep(
         if "seed" in grid:
             raise ValueError("There are two lists of seeds. Give one, as seed= or in the grid.")
         grid, seed = {**grid, "seed": seed}, 0
-    bases = {
-        name: Job(each, maze, Schedule() if schedule is None else schedule, seed)
-        for name, each in learners.items()
-    }
+    bases = {name: job_for(each, maze, schedule, seed) for name, each in learners.items()}
     for base in bases.values():
         check_job(base, 1, n_jobs)
     checks.whole_number("last", last, 1, limits.PROBLEMS_TIMES_RUNS)
@@ -81,12 +75,12 @@ def sweep(
 
 def _combinations(bases: list[Job], grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     base = bases[0]
-    settings = {
-        name: None for each in (*(job.learner for job in bases), base.schedule) for name in vars(each)
-    }
-    known = ["maze", "slip", "seed", *settings]
-    axes = {}
+    settings = {name: None for job in bases for name in vars(job.learner) | vars(job.schedule)}
+    own = {name: None for job in bases for name in parameters_of(job.variant)}
+    known, axes = ["maze", "slip", "seed", *Noise._fields, *settings, *own], {}
     for name, values in grid.items():
+        if known.count(name) > 1 or (name in ("learner", *MEASURED) and name in own):
+            raise ValueError(f"The parameter {name!r} has the name of a setting or a column. Rename it.")
         if name not in known:
             raise TypeError(f"The grid has an unknown setting {name!r}. {checks.suggestion(name, known)}")
         is_list = isinstance(values, Iterable) and not isinstance(values, str)
@@ -98,7 +92,9 @@ def _combinations(bases: list[Job], grid: Mapping[str, Iterable[Any]]) -> list[d
     if "maze" in axes:
         if any(base.maze.slips) and "slip" not in axes and not all(isinstance(m, Maze) for m in axes["maze"]):
             raise ValueError("Mazes named in the grid have no slip. Put slip in the grid too, or give Mazes.")
-        axes["maze"] = _named_apart([m if isinstance(m, Maze) else load_maze(m) for m in axes["maze"]])
+        like_the_first: Any = {"slip_model": base.maze.slip_model, "noise": base.maze.noise}
+        mazes = [m if isinstance(m, Maze) else replace(load_maze(m), **like_the_first) for m in axes["maze"]]
+        axes["maze"] = _named_apart(mazes)
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
@@ -115,7 +111,10 @@ def _job(base: Job, cell: dict[str, Any]) -> Job:
     maze = cell.get("maze", base.maze)
     if "slip" in cell:
         maze = maze.with_slip(cell["slip"], cells=slippery_cells(maze) or None)
-    return Job(changed(base.learner), maze, changed(base.schedule), cell.get("seed", base.seed))
+    maze = maze.with_noise(*(cell.get(name, value) for name, value in maze.noise._asdict().items()))
+    learner, own = changed(base.learner), cell.keys() & parameters_of(base.variant).keys()
+    variant = base.variant and varied(base.variant, learner, {name: cell[name] for name in own})
+    return Job(learner, maze, changed(base.schedule), cell.get("seed", base.seed), variant=variant)
 
 
 def _summarise(result: Result, last: int) -> list[dict[str, Any]]:

@@ -1,0 +1,39 @@
+"""The lab's checks accept its solutions, and say what is wrong with the usual mistakes."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import nbformat
+import pytest
+
+CELLS = nbformat.read(Path(__file__).parent.parent / "notebooks/17_lab.ipynb", 4).cells
+MISTAKES = {
+    "check(one_update, 840, 112)": "Use the old one",
+    "check(matching, lambda condition, sensed: condition == sensed)": "'####'",
+    "check(voting, lambda p, f: sum(p) / len(p))": "plain mean",
+    "check(voting, lambda p, f: sum(a * b for a, b in zip(p, f)))": "Divide by their sum",
+    "check(general_rule, '########1#######')": "also matches",
+    "check(general_rule, '########11######')": "There is one with more",
+    "check(error_floor, 855, 290)": "mean distance",
+    "check(experiment, plain)": "estimate_noise is False",
+    "check(aliasing, '..F')": "No two cells",
+    "check(aliasing, '...')": "no food",
+}
+
+
+@pytest.mark.slow
+def test_the_solutions_are_right_and_mistakes_are_explained(capsys):
+    names, solved = {}, 0
+    for cell, following in pairwise(CELLS):
+        if "exercise" in cell.metadata.get("tags", []):
+            assert "Right." not in str(cell.outputs)
+            exec(re.search(r"```python\n(.*?)```", following.source, re.DOTALL)[1], names)
+            assert capsys.readouterr().out.endswith("Right.\n")
+            solved += 1
+        elif cell.cell_type == "code":
+            exec(cell.source, names)
+    assert solved == 8
+    for mistake, words in MISTAKES.items():
+        exec(mistake, names)
+        assert words in capsys.readouterr().out, mistake

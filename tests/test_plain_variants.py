@@ -1,0 +1,158 @@
+"""What a PlainXCS variant makes comes back and saves, and what an environment gets wrong is named."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import gymnasium
+import numpy as np
+import psutil
+import pytest
+from gymnasium import spaces
+
+import xcs_core as xc
+from xcs_core.plain.worlds import as_bits
+
+WOODS1, SHORT = xc.load_maze("woods1"), xc.Schedule(problems=20, max_steps=20)
+SMALL = xc.XCS(population_size=60, ga_threshold=2, subsumption_experience=10**6, mutation_rate=0.03)
+
+
+class Twins(xc.PlainXCS):
+    def insert(self, new):
+        self.population.append(new)
+
+
+class OwnOrigin(xc.PlainXCS):
+    def offspring(self, parent, origin):
+        return super().offspring(parent, "budding")
+
+
+class Gloomy(xc.PlainXCS):
+    def update(self, action_set, payoff):
+        super().update(action_set, payoff - 2000)
+
+
+class Hoarder(xc.PlainXCS):
+    def delete_down_to(self, size):
+        pass
+
+
+class Counting(xc.PlainXCS):
+    step = 1.0
+    rule_fields = ("updates",)
+
+    def update(self, action_set, payoff):
+        super().update(action_set, payoff)
+        for rule in action_set:
+            rule.updates += self.step
+
+
+@pytest.mark.parametrize(
+    ("variant", "shows"),
+    [
+        (Twins, lambda rules: rules.duplicated(["condition", "action"]).any()),
+        (OwnOrigin, lambda rules: "budding" in set(rules["origin"])),
+        (Gloomy, lambda rules: rules["prediction"].min() < 0),
+        (Hoarder, lambda rules: len(rules) > 63),
+        (Counting, lambda rules: (rules.query("origin == 'GA'").eval("updates >= experience")).all()),
+    ],
+)
+def test_a_finished_run_comes_back_and_what_saves_loads(variant, shows, tmp_path):
+    result = xc.run(variant(SMALL), WOODS1, SHORT, 1, snapshots=[10])
+    result.save(tmp_path / "mine")
+    loaded = xc.load_result(tmp_path / "mine")
+    assert loaded == result
+    assert shows(loaded.population())
+    assert len(loaded.agent().test(problems=3).test_steps()[0]) == 3
+
+
+def test_parameters_are_saved_and_swept_and_own_numbers_carry_on():
+    result = xc.run(Counting(SMALL, step=2), WOODS1, SHORT, 1)
+    assert (result.parameters, result.source.count("def ")) == ({"step": 2.0}, 1)
+    one_step = xc.Schedule(problems=0, final_tests=1, max_steps=1)
+    further = xc.run(
+        Counting(SMALL.replace(population_size=99)), WOODS1, one_step, 1, rules=result.population()
+    )
+    assert further.population()["updates"].max() >= result.population()["updates"].max() > 0
+    table = xc.sweep(Counting(SMALL), WOODS1, SHORT, grid={"step": [2]}, runs=1)
+    assert table["final_steps"][0] == result.final_steps()[0]
+
+
+def test_settings_that_it_cannot_follow_are_refused_when_assigned_too():
+    learner = xc.PlainXCS()
+    with pytest.raises(ValueError, match="lambda_returns"):
+        learner.settings = xc.XCS(lambda_returns=True)
+    assert learner.settings == xc.XCS()
+
+
+class OneStep(gymnasium.Env):
+    """It never ends by itself. Action 1 pays, and each step is cut short."""
+
+    observation_space, action_space = spaces.Discrete(2), spaces.Discrete(2)
+
+    def __init__(self, reward=100.0):
+        self.reward = reward
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        return 1, self.reward * action, False, True, {}
+
+
+def test_a_truncated_step_is_paid_its_reward_and_the_discounted_prediction():
+    learner = xc.PlainXCS(xc.XCS(wildcards=0, ga_threshold=10**9, initial_prediction=50, gamma=0.5))
+    learner.learn(OneStep(), xc.Schedule(problems=40))
+    assert learner.table().query("condition == '0'")["prediction"].tolist() == [25, 125]
+
+
+def test_a_reward_that_is_no_number_is_named():
+    with pytest.raises(ValueError, match="reward nan"):
+        xc.PlainXCS().learn(OneStep(np.nan), xc.Schedule(problems=2))
+
+
+@pytest.mark.parametrize(
+    ("space", "observation"),
+    [
+        (spaces.MultiDiscrete([2, 2]), [1, 3]),
+        (spaces.MultiDiscrete([2, 2]), [1]),
+        (spaces.MultiBinary(2), [0.5, 1]),
+        (spaces.Discrete(3, start=1), 0),
+        (spaces.Discrete(3), None),
+        (spaces.Tuple([spaces.Discrete(2)] * 2), (1, 0, 1)),
+        (spaces.Dict(a=spaces.Discrete(2)), {"b": 1}),
+    ],
+)
+def test_an_observation_outside_its_space_is_named(space, observation):
+    with pytest.raises(ValueError, match=r"observation .* is not in the environment's space"):
+        as_bits(space, observation)
+
+
+BUSY_PARENT = """
+import os, pathlib, xcs_core as xc
+class Mine(xc.PlainXCS):
+    def solve(self, world, learning):
+        pathlib.Path(f"{os.getpid()}.busy").touch()
+        super().solve(world, learning)
+xc.run(Mine(), xc.load_maze("woods1"), xc.Schedule(problems=10**6), runs=4, n_jobs=2)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="SIGTERM")
+def test_workers_stop_when_their_parent_is_terminated(tmp_path):
+    parent = subprocess.Popen([sys.executable, "-c", BUSY_PARENT], cwd=tmp_path, stderr=subprocess.DEVNULL)
+    while len(busy := list(tmp_path.glob("*.busy"))) < 2 and parent.poll() is None:
+        time.sleep(0.2)
+    workers = [psutil.Process(int(path.stem)) for path in busy]
+    parent.send_signal(signal.SIGTERM)
+    parent.wait()
+    for _ in range(600):
+        if not (working := [each for each in workers if each.is_running() and each.status() != "zombie"]):
+            break
+        time.sleep(0.1)
+    for each in working:
+        each.kill()
+    assert (len(workers), working) == (2, [])

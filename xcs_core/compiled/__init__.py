@@ -1,0 +1,1 @@
+"""Variants of XCS whose methods Numba compiles into the engine."""
