@@ -1,33 +1,44 @@
-"""Compute the stored scores: python -m studies.make_tables [STUDY ...]
+"""Write the wide studies' designs and compute their scores: python -m studies.make_tables [STUDY ...]
 
-All of them take about 90 minutes on two cores. Runs that this engine has made already are kept, so the
+All of them take about two hours on two cores. Runs that this engine has made already are kept, so the
 command can be stopped and started again.
 """
 
 import argparse
-from collections.abc import Callable
-from functools import partial
 
-from xcs_core.replication.papers import claims_of
-from xcs_core.replication.readings import PRESETS, PUBLISHED_RUNS, PUBLISHED_SEED, Reading
-from xcs_core.replication.scores import Scores
-from xcs_core.replication.stored import FOLDER, OTHER_SEEDS, stored_scores, write_study
-from xcs_core.replication.wide import STUDIES
+import pandas as pd
 
+from xcs_core.replication import claims_of
+from xcs_core.replication.readings import PUBLISHED_RUNS, PUBLISHED_SEED, Reading
+from xcs_core.replication.scores import DIGITS, FOLDER, OTHER_SEEDS, Scores, describe, engine_fingerprint
+from xcs_core.replication.wide_studies import DESIGNS, study_table
+from xcs_core.settings import LEARNER_PRESETS
 
-def other_seeds(preset: str, scores: Scores) -> None:
-    for seed in OTHER_SEEDS:
-        scores.judge(claims_of(preset), Reading(preset, seed))
+from .designs import designs
+from .probes import probes
 
-
-def as_published(name: str, scores: Scores) -> None:
-    STUDIES[name](scores, PUBLISHED_SEED, PUBLISHED_RUNS, {})
+OTHER = "other_seeds_"
+TABLES = [*(OTHER + preset for preset in LEARNER_PRESETS if claims_of(preset)), *designs()]
 
 
-TABLES: dict[str, Callable[[Scores], None]] = {
-    **{f"other_seeds_{name}": partial(other_seeds, name) for both in PRESETS.values() for name in both},
-    **{name: partial(as_published, name) for name in STUDIES},
-}
+def use(name: str, scores: Scores) -> None:
+    """Ask `scores` for all that a table holds."""
+    if name.startswith(OTHER):
+        preset = name.removeprefix(OTHER)
+        for seed in OTHER_SEEDS:
+            for claim in claims_of(preset):
+                claim.decide(scores.values(claim, Reading(preset, seed)), preset, seed)
+    else:
+        study_table(name, scores, PUBLISHED_SEED, PUBLISHED_RUNS, {})
+
+
+def write(name: str, scores: Scores) -> None:
+    rows = [
+        (*key, engine_fingerprint(), " ".join(f"{value:.{DIGITS}g}" for value in scores.known[key][:runs]))
+        for key, runs in sorted(scores.used.items())
+    ]
+    table = pd.DataFrame(rows, columns=["experiment", "measure", "engine", "values"])
+    table.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")
 
 
 def main() -> None:
@@ -37,15 +48,21 @@ def main() -> None:
     given = parser.parse_args()
     if unknown := set(given.names) - set(TABLES):
         parser.error(f"there is no study {min(unknown)!r}")
+    (FOLDER / "probes.jsonl").write_text(
+        "".join(f"{describe(job)}\n" for job in probes()), "utf-8", newline="\n"
+    )
+    for name, design in designs().items():
+        design.to_csv(DESIGNS / f"{name}.csv", index=False, lineterminator="\n")
+    scores = Scores(stored=not given.recompute)
     for name in given.names or TABLES:
         print(name, flush=True)
-        scores = Scores() if given.recompute else stored_scores()
+        scores.used.clear()
         try:
-            TABLES[name](scores)
+            use(name, scores)
         except KeyboardInterrupt:
-            write_study(f"{name}.unfinished", scores)
+            write(f"{name}.unfinished", scores)
             raise
-        write_study(name, scores)
+        write(name, scores)
         (FOLDER / f"{name}.unfinished.csv").unlink(missing_ok=True)
 
 

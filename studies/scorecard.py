@@ -1,65 +1,55 @@
-"""Write the scorecard, the tables of settings and the README's figure: python -m studies.scorecard
+"""Write the scorecard, the report and the tables of settings: python -m studies.scorecard
 
 Verdicts come from the committed notebooks. A test fails when these pages are out of date.
 """
 
-import base64
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from xcs_core.notebook.output import markdown_table
-from xcs_core.notebook.verdicts import LABELS, PREFIXES, VERDICT_TYPE
-from xcs_core.presets import LEARNER_PRESETS, SCHEDULE_PRESETS
+from xcs_core.notebook.show.of_anything import markdown_table
+from xcs_core.notebook.show.of_claims import PREFIXES
+from xcs_core.replication import CLAIMS
 from xcs_core.replication.claims import FAILURE, MECHANISM, SUCCESS
-from xcs_core.replication.criteria import REPLICATED
-from xcs_core.replication.open_choices import OPEN_CHOICES
-from xcs_core.replication.papers import CLAIMS
+from xcs_core.replication.criteria import INCONCLUSIVE, REPLICATED
 from xcs_core.replication.readings import PRESETS
-from xcs_core.settings import XCS, QLearning, Schedule, Settings
+from xcs_core.settings import LEARNER_PRESETS, SCHEDULE_PRESETS, XCS, QLearning, Schedule, Settings
 
-ROOT = Path(__file__).parent.parent
+from .findings import ROOT, link, records
+from .open_choices import OPEN_CHOICES, SOURCES
+from .report import report_files
+
 TOPICS = {1999: "slip and XCSμ", 1998: "memory and XCSM"}
 
 
-def outputs() -> Iterator[tuple[str, dict[str, Any]]]:
-    for path in sorted((ROOT / "notebooks").glob("*.ipynb")):
-        for cell in json.loads(path.read_text("utf-8"))["cells"]:
-            yield from ((path.name, output.get("data", {})) for output in cell.get("outputs", []))
-
-
-def records() -> dict[str, dict[str, Any]]:
-    found = (data[VERDICT_TYPE] | {"notebook": name} for name, data in outputs() if VERDICT_TYPE in data)
-    return {record["claim"]: record for record in found}
-
-
 def summary() -> str:
-    """How many claims of each kind replicate."""
+    """How many claims of each kind replicate. Those on the reconstructed maze are counted apart."""
     rows, found = [], records()
     for year, topic in TOPICS.items():
-        for label, prefix in zip(LABELS, PREFIXES, strict=True):
+        groups: dict[str, list[str]] = {f"of {kind}": [] for kind in (SUCCESS, FAILURE, MECHANISM)}
+        for claim in (each for each in CLAIMS.values() if each.year == year):
+            group = "in a reconstructed maze" if claim.reconstructed else f"of {claim.kind}"
+            groups.setdefault(group, []).append(claim.name)
+        for label, prefix in PREFIXES.items():
             row = {"claims replicated": f"{year}, {topic}, {label}"}
-            for kind in (SUCCESS, FAILURE, MECHANISM):
-                claims = [each for each in CLAIMS.values() if (each.year, each.kind) == (year, kind)]
-                verdicts = [found[each.name][f"{prefix}verdict"] for each in claims]
-                row[f"of {kind}"] = f"{verdicts.count(REPLICATED)} of {len(claims)}"
+            for group, names in groups.items():
+                replicated = sum(found[name][f"{prefix}verdict"] == REPLICATED for name in names)
+                row[group] = f"{replicated} of {len(names)}"
             rows.append(row)
     return markdown_table(rows)
 
 
 def claims_table(year: int) -> str:
     found = records()
-    lines = [f"| claim | kind | the paper says | {' | '.join(LABELS)} |", "|---" * 5 + "|"]
+    lines = [f"| claim | kind | the paper says | {' | '.join(PREFIXES)} |", "|---" * 5 + "|"]
     for claim in (each for each in CLAIMS.values() if each.year == year):
         record = found[claim.name]
         cells = [
-            f'<a id="{claim.name.lower()}"></a>[{claim.name}](../notebooks/{record["notebook"]})',
+            f'<a id="{claim.name.lower()}"></a>{link(record)}',
             claim.kind,
             f"{claim.text}. *“{claim.quotation}”* ({claim.where})",
-            *(outcome(record, prefix) for prefix in PREFIXES),
+            *(outcome(record, prefix) for prefix in PREFIXES.values()),
         ]
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
@@ -70,21 +60,25 @@ def outcome(record: dict[str, Any], prefix: str) -> str:
         record[prefix + name] for name in ("verdict", "fragile", "values", "distance")
     )
     miss = f", misses by {distance:.2g}" if distance else ""
-    return f"**{verdict}**{', fragile' * bool(fragile)} ({values}){miss}"
+    together = f"; seeds 0 to 2 together: {record[f'{prefix}pooled_verdict']}" * (verdict == INCONCLUSIVE)
+    return f"**{verdict}**{', fragile' * bool(fragile)} ({values}){miss}{together}"
 
 
 def choices_table(year: int) -> str:
-    """Each preset's reading of each open choice, and the readings that its search tried."""
+    """Each preset's reading of each open choice, whether a source gives that reading, and the source."""
     stated, departure = PRESETS[year]
-    lines = [f"| setting | `{stated}` | `{departure}` | tried |", "|---" * 4 + "|"]
+    lines = [f"| setting | `{stated}` | `{departure}` | readings | source |", "|---" * 5 + "|"]
     for name in OPEN_CHOICES[stated] | OPEN_CHOICES[departure]:
         tried = [OPEN_CHOICES[preset].get(name, ()) for preset in PRESETS[year]]
+        sourced, source = SOURCES.get(name, (None, ""))
+        values = [getattr(XCS.preset(preset), name) for preset in PRESETS[year]]
         chosen = [
-            _brief(getattr(XCS.preset(preset), name)) if readings else ""
-            for preset, readings in zip(PRESETS[year], tried, strict=True)
+            f"{_brief(value)} ({'sourced' if value == sourced else 'fitted'})" if readings else ""
+            for value, readings in zip(values, tried, strict=True)
         ]
         everything = ", ".join(map(_brief, sorted({*tried[0], *tried[1]})))
-        lines.append(f"| `{name}` | {' | '.join(chosen)} | {everything} |")
+        source = source and f"{_brief(sourced)}: {source}"
+        lines.append(f"| `{name}` | {' | '.join(chosen)} | {everything} | {source} |")
     return "\n".join(lines)
 
 
@@ -134,10 +128,7 @@ def generated() -> dict[Path, bytes]:
             path.read_text("utf-8"),
             flags=re.DOTALL,
         ).encode()
-    for _, data in outputs():
-        if "".join(data.get("text/plain", "")).startswith("Figure 10. Maze4"):
-            files[ROOT / "docs/figure10.png"] = base64.b64decode(data["image/png"])
-    return files
+    return files | report_files(blocks["summary"])
 
 
 if __name__ == "__main__":

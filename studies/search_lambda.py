@@ -11,8 +11,8 @@ import numpy as np
 import optuna
 
 import xcs_core as xc
-from xcs_core.replication.benchmark import SCHEDULE, SLIP
 
+from .published import SCHEDULE, SLIP
 from .search_preset import FIRST_SEED, HERE, finished, open_study, table
 
 FIXED: dict[str, Any] = {

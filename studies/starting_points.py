@@ -2,12 +2,20 @@
 
 from typing import Any
 
+from .open_choices import CONTESTED, OPEN_CHOICES, SOURCES
+
 Reading = dict[str, Any]
 
 # What a search leaves alone, over the paper's own settings.
 FIXED: dict[str, Reading] = {
-    "lanzi1999": {},
-    "lanzi1999_departure": {},
+    **{
+        preset: {
+            name: SOURCES[name][0]
+            for name in SOURCES
+            if name in OPEN_CHOICES[preset] and name not in CONTESTED
+        }
+        for preset in ("lanzi1999_v2", "lanzi1999_departure_v2")
+    },
     "lanzi1998": {},
     "lanzi1998_departure": {"phi_compares": "best", "phi_replaces": "weakest"},
 }
@@ -27,37 +35,38 @@ _PLAIN: Reading = {
     "wildcards": 0.3,
     "error_threshold": 10.0,
 }
-_SLIP: Reading = {
-    **_PLAIN,
-    "alpha": 0.1,
+_SOURCED: Reading = {
+    **{name: SOURCES[name][0] for name in CONTESTED},
+    "initial_prediction": 10.0,
+    "mutation": "free",
+    "ga_subsumption": False,
+    "deletion_experience": 20,
+    "wildcards": 0.3,
     "low_fitness": 0.1,
     "noise_start": "zero",
     "noise_update": "before_error",
     "inherited_noise": 0.25,
 }
-_SPECIFIC: Reading = {
-    "covered_start": "population",
-    "mutation": "niche",
-    "child_start": "parents",
-    "child_experience": 1,
-    "deletion_experience": 5,
-    "noise_update": "after_error",
-    "wildcards": 0.1,
-}
-_EXPERIENCED: Reading = {
+# What did best in exploratory searches, which used no published seed either.
+_PROMISING: Reading = {
+    **_SOURCED,
     "child_experience": 20,
     "update_order": "prediction_first",
+    "ga_clock": "all_steps",
     "deletion_experience": 5,
-    "wildcards": 0.2,
-    "low_fitness": 0.5,
+    "wildcards": 0.1,
+    "low_fitness": 1.0,
 }
 _SLIP_READINGS = [
-    _SLIP,
-    _SLIP | _EXPERIENCED,
-    _SLIP | _EXPERIENCED | {"low_fitness": 0.1},
-    _SLIP | _EXPERIENCED | {"low_fitness": 0.1, "wildcards": 0.1, "inherited_noise": 0.0},
-    _SLIP | _SPECIFIC,
-    _SLIP | _SPECIFIC | {"wildcards": 0.2, "update_order": "prediction_first", "ga_clock": "all_steps"},
+    _SOURCED,
+    _SOURCED | {"wildcards": 0.1},
+    _SOURCED | {"mutation": "niche", "ga_subsumption": True},
+    _PROMISING,
+    _PROMISING | {"deletion_experience": 10, "inherited_noise": 0.0},
+    _PROMISING | {"covered_start": "constants", "initial_prediction": 500.0, "ga_clock": "learning_steps"},
+    _PROMISING
+    | {"covered_start": "constants", "ga_subsumption": True}
+    | {"noise_start": "least_error", "noise_update": "after_error"},
 ]
 _MEMORY: Reading = {
     **_PLAIN,
@@ -101,11 +110,8 @@ _RETURNS: Reading = {
 }
 
 STARTING_POINTS: dict[str, list[Reading]] = {
-    "lanzi1999": [
-        each | {"phi_compares": "best", "phi_replaces": "any", "covering_rounds": 1}
-        for each in _SLIP_READINGS
-    ],
-    "lanzi1999_departure": _SLIP_READINGS,
+    "lanzi1999_v2": _SLIP_READINGS,
+    "lanzi1999_departure_v2": _SLIP_READINGS,
     "lanzi1998": [
         _ONE_STEP,
         _ONE_STEP | {"beta": 0.4},
