@@ -19,7 +19,7 @@ lab: $(READY) ## open the notebooks in JupyterLab
 	$(BIN)/python -m jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_overview.ipynb \
 		--LabApp.app_settings_dir=.jupyter $(ARGS)
 
-site: $(READY) ## build the committed notebooks and the docs into build/site; a broken link fails
+site: $(READY) ## build the committed notebooks, their sliders and the docs into build/site
 	$(BIN)/python -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir site \
 		--doctree-dir build/doctrees . build/site
 
@@ -27,7 +27,8 @@ site: $(READY) ## build the committed notebooks and the docs into build/site; a 
 test: $(READY) ## run all tests, then check every notebook against its committed output
 	$(BIN)/python -m pytest tests --numprocesses 2 --dist worksteal
 	cache=$$(mktemp -d) && trap 'rm -rf "$$cache"' EXIT && XCS_CORE_CACHE="$$cache" \
-		$(BIN)/python -m pytest --nbval --nbval-current-env --nbval-cell-timeout $(CELL_TIMEOUT) notebooks
+		$(BIN)/python -m pytest --nbval --nbval-current-env --nbval-cell-timeout $(CELL_TIMEOUT) \
+		--numprocesses 2 --dist loadscope notebooks
 
 quick: $(READY) ## run the fast tests only
 	$(BIN)/python -m pytest tests -m "not slow" $(ARGS)

@@ -25,4 +25,4 @@ jobs:
       - run: make lint
       - run: make site
       - run: make test
-      - run: bash .ci/check-install wheel
+      - run: bash .ci/check-install site

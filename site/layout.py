@@ -1,0 +1,51 @@
+"""What a page needs in order to fit a phone. static/site.css and site.js do the rest."""
+
+import re
+from typing import Any
+
+from bs4 import BeautifulSoup
+
+
+def label_cells(page: BeautifulSoup) -> None:
+    """A table that is too wide becomes a list of its rows, in which each cell names its column."""
+    for table in page.select("table"):
+        headings = [each.get_text(" ", strip=True) for each in table.select("thead th")]
+        for row in table.select("tbody tr"):
+            for cell, heading in zip(row.select("td"), headings, strict=False):
+                cell["data-label"] = heading if cell.get_text(strip=True) else ""
+
+
+def link_figures(page: BeautifulSoup) -> None:
+    for image in page.select("img[src$='.png']"):
+        if not image.find_parent("a"):
+            image.wrap(page.new_tag("a", href=str(image["src"]), title="Open at full size"))
+
+
+def hang_code(page: BeautifulSoup) -> None:
+    """The rest of a line that wraps stays to the right of its indentation."""
+    for block in page.select("div.highlight pre"):
+        lines = []
+        for line in block.decode_contents().rstrip("\n").split("\n"):
+            text = re.sub("<[^>]*>", "", line)
+            indent = len(text) - len(text.lstrip()) + 2
+            lines.append(f'<span class="line" style="--hang: {indent}ch">{line}\n</span>')
+        block.replace_with(BeautifulSoup(f"<pre>{''.join(lines)}</pre>", "html.parser"))
+
+
+def drop_empty_outputs(page: BeautifulSoup) -> None:
+    """A widget leaves one behind."""
+    for output in page.select("div.output.text_plain"):
+        if not output.get_text(strip=True):
+            output.decompose()
+
+
+def fit(_app: Any, _name: str, _template: str, context: dict[str, Any], _tree: Any) -> None:
+    if "body" in context:
+        page = BeautifulSoup(context["body"], "html.parser")
+        for change in (drop_empty_outputs, label_cells, link_figures, hang_code):
+            change(page)
+        context["body"] = str(page)
+
+
+def setup(app: Any) -> None:
+    app.connect("html-page-context", fit, priority=900)  # after the downloads and sliders are there
