@@ -27,7 +27,12 @@ def time_xcsf(maze: Maze, schedule: Schedule, seed: int) -> Timing:
         p_explore=1,
         theta_sub=20,
         teletransportation=schedule.max_steps,
-        ea={"select_type": "roulette", "theta_ea": 25, "p_crossover": 0.8, "subsumption": True},
+        ea={
+            "select_type": "roulette",
+            "theta_ea": 25,
+            "p_crossover": 0.8,
+            "subsumption": True,
+        },
         condition={"type": "ternary", "args": {"bits": 1, "p_dontcare": 0.3}},
         prediction={"type": "constant"},
         action={"type": "integer"},
@@ -47,5 +52,8 @@ def time_xcsf(maze: Maze, schedule: Schedule, seed: int) -> Timing:
         learner.end_trial()
         steps.append(taken)
     return Timing(
-        time.process_time() - started, sum(steps), float(np.mean(steps[1::2][-500:])), learner.pset_size()
+        time.process_time() - started,
+        sum(steps),
+        float(np.mean(steps[1::2][-500:])),
+        learner.pset_size(),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import xcs_core as xc
-from xcs_core.runs.measures import per_problem
+from xcs_core.results.measures import per_problem
 
 
 @dataclass(frozen=True)
@@ -45,4 +45,9 @@ def time_ours(
     result = xc.run(learner, maze, schedule, runs, seed, n_jobs=1, progress=False)
     seconds = time.process_time() - started
     rules = per_problem(result, "macroclassifiers")[:, -1].mean()
-    return Timing(seconds, int(per_problem(result, "steps").sum()), result.final_steps().mean(), rules)
+    return Timing(
+        seconds,
+        int(per_problem(result, "steps").sum()),
+        result.final_steps().mean(),
+        rules,
+    )

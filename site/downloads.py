@@ -30,15 +30,31 @@ It is also <a href="https://github.com/{repository}/blob/HEAD/{path}">in the rep
 def gather(app: Any) -> None:
     folder = Path(app.outdir) / "downloads"
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(Path(app.srcdir) / "notebooks", folder, ignore=shutil.ignore_patterns(".*"))
-    list(WheelBuilder(str(app.srcdir)).build(directory=str(folder), versions=["standard"]))
+    shutil.copytree(
+        Path(app.srcdir) / "notebooks", folder, ignore=shutil.ignore_patterns(".*")
+    )
+    list(
+        WheelBuilder(str(app.srcdir)).build(
+            directory=str(folder), versions=["standard"]
+        )
+    )
 
 
-def offer(_app: Any, page: str, _template: str, context: dict[str, Any], _tree: Any) -> None:
+def offer(
+    _app: Any, page: str, _template: str, context: dict[str, Any], _tree: Any
+) -> None:
     if page.startswith("notebooks/"):
-        repository = escape(os.environ.get("GITHUB_REPOSITORY", ""))  # a workflow knows it
-        elsewhere = ELSEWHERE.format(repository=repository, path=f"{page}.ipynb") if repository else ""
-        steps = STEPS.format(name=f"{Path(page).name}.ipynb", wheel=WHEEL, elsewhere=elsewhere)
+        repository = escape(
+            os.environ.get("GITHUB_REPOSITORY", "")
+        )  # a workflow knows it
+        elsewhere = (
+            ELSEWHERE.format(repository=repository, path=f"{page}.ipynb")
+            if repository
+            else ""
+        )
+        steps = STEPS.format(
+            name=f"{Path(page).name}.ipynb", wheel=WHEEL, elsewhere=elsewhere
+        )
         context["body"] = context["body"].replace("</h1>", f"</h1>{steps}", 1)
 
 

@@ -18,7 +18,9 @@ def label_cells(page: BeautifulSoup) -> None:
 def link_figures(page: BeautifulSoup) -> None:
     for image in page.select("img[src$='.png']"):
         if not image.find_parent("a"):
-            image.wrap(page.new_tag("a", href=str(image["src"]), title="Open at full size"))
+            image.wrap(
+                page.new_tag("a", href=str(image["src"]), title="Open at full size")
+            )
 
 
 def hang_code(page: BeautifulSoup) -> None:
@@ -28,7 +30,9 @@ def hang_code(page: BeautifulSoup) -> None:
         for line in block.decode_contents().rstrip("\n").split("\n"):
             text = re.sub("<[^>]*>", "", line)
             indent = len(text) - len(text.lstrip()) + 2
-            lines.append(f'<span class="line" style="--hang: {indent}ch">{line}\n</span>')
+            lines.append(
+                f'<span class="line" style="--hang: {indent}ch">{line}\n</span>'
+            )
         block.replace_with(BeautifulSoup(f"<pre>{''.join(lines)}</pre>", "html.parser"))
 
 
@@ -39,7 +43,9 @@ def drop_empty_outputs(page: BeautifulSoup) -> None:
             output.decompose()
 
 
-def fit(_app: Any, _name: str, _template: str, context: dict[str, Any], _tree: Any) -> None:
+def fit(
+    _app: Any, _name: str, _template: str, context: dict[str, Any], _tree: Any
+) -> None:
     if "body" in context:
         page = BeautifulSoup(context["body"], "html.parser")
         for change in (drop_empty_outputs, label_cells, link_figures, hang_code):
@@ -48,4 +54,6 @@ def fit(_app: Any, _name: str, _template: str, context: dict[str, Any], _tree: A
 
 
 def setup(app: Any) -> None:
-    app.connect("html-page-context", fit, priority=900)  # after the downloads and sliders are there
+    app.connect(
+        "html-page-context", fit, priority=900
+    )  # after the downloads and sliders are there

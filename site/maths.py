@@ -17,16 +17,22 @@ POINTS = 13
 
 def picture(tex: str) -> str:
     buffer, look = io.BytesIO(), FontProperties(size=POINTS, math_fontfamily="stix")
-    drawable = re.sub(r"\\bar (\w)", r"\\bar{\1}", " ".join(tex.split())).replace(r"\frac", r"\dfrac")
+    drawable = re.sub(r"\\bar (\w)", r"\\bar{\1}", " ".join(tex.split())).replace(
+        r"\frac", r"\dfrac"
+    )
     with mpl.rc_context({"savefig.transparent": True}):
         depth = math_to_image(f"${drawable}$", buffer, look, format="svg")
-    address = f"data:image/svg+xml;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    address = (
+        f"data:image/svg+xml;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    )
     return f'<img class="maths" alt="{escape(tex)}" src="{address}" style="vertical-align: {-depth:.1f}pt">'
 
 
 def write_inline(translator: Any, node: nodes.Element) -> None:
     tex = node.astext()
-    translator.body.append(picture(tex) if r"\bar" in tex else tex2mathml(tex, as_block=False))
+    translator.body.append(
+        picture(tex) if r"\bar" in tex else tex2mathml(tex, as_block=False)
+    )
     raise nodes.SkipNode
 
 

@@ -17,9 +17,7 @@ SLIDERS: dict[str, tuple[str, list[Any]]] = {
     **dict.fromkeys(("01", "03", "04"), ("slip", SLIPS)),
     **dict.fromkeys(("07", "08"), ("memory_bits", BITS)),
 }
-COMPUTED = (
-    "The real panel computed {} when this site was built. For {}, run the notebook: the steps are at the top."
-)
+COMPUTED = "The real panel computed {} when this site was built. For {}, run the notebook: the steps are at the top."
 
 
 def panels_of(notebook: Path) -> Iterator[Panel]:
@@ -49,7 +47,9 @@ def as_html(panel: Panel, number: str, folder: Path) -> str:
     control, frames = panel.controls[name], []
     start = positions.index(control.value)
     for place, control.value in enumerate(positions):
-        frames.append(frame(panel, folder / f"{number}_{place}.png", hidden=place != start))
+        frames.append(
+            frame(panel, folder / f"{number}_{place}.png", hidden=place != start)
+        )
     slider = (
         f'<label>{control.description} <input type="range" max="{len(positions) - 1}" value="{start}" '
         f'data-values="{json.dumps(positions)}"> <output>{positions[start]}</output></label>'
@@ -58,10 +58,15 @@ def as_html(panel: Panel, number: str, folder: Path) -> str:
     return f'<div class="panel">{slider}<p>{note}</p>{"".join(frames)}</div>'
 
 
-def replace_notes(app: Any, name: str, _template: str, context: dict[str, Any], _tree: Any) -> None:
+def replace_notes(
+    app: Any, name: str, _template: str, context: dict[str, Any], _tree: Any
+) -> None:
     if not name.startswith("notebooks/"):
         return
-    page, folder = BeautifulSoup(context["body"], "html.parser"), Path(app.outdir) / "sliders"
+    page, folder = (
+        BeautifulSoup(context["body"], "html.parser"),
+        Path(app.outdir) / "sliders",
+    )
     folder.mkdir(exist_ok=True)
     panels, number = panels_of(Path(app.srcdir) / f"{name}.ipynb"), Path(name).name[:2]
     for place, note in enumerate(page.select(".xcs-note")):

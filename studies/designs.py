@@ -13,7 +13,7 @@ from xcs_core.replication.paper_1999 import LEARNERS, STRIPS, strip_maze
 from xcs_core.replication.readings import PRESETS, Reading, role
 from xcs_core.replication.scores import describe
 from xcs_core.replication.wide_studies import THE_PRESET
-from xcs_core.runs.bootstrap import FEWEST_RUNS
+from xcs_core.results.bootstrap import FEWEST_RUNS
 from xcs_core.runs.jobs import Job
 from xcs_core.settings import LearnerSettings
 
@@ -25,7 +25,6 @@ Row = dict[str, Any]
 SLIPS = (0.0, 0.1, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6)
 STRIP_SLIPS = (0.5, 0.75, 1.0)
 FEW_RUNS, OPEN_CHOICE_RUNS = 10, 20
-FIRST_1999 = ("lanzi1999", "lanzi1999_departure")  # users' copies of earlier notebooks read their studies
 MAZE5_LEARNERS: dict[str, Any] = {
     "XCS": {},
     "without #": LEARNERS["XCS without generalisation"],
@@ -40,12 +39,23 @@ ALIASED_SCHEDULE = Schedule(problems=50_000, final_tests=2500, max_steps=50)
 ABLATION_TASKS = {
     "slippery": (("woods1", "maze4", "maze6"), 0.5, SLIPPERY_SCHEDULE),
     "aliased": (("maze7", "woods102", "maze10"), 0.0, ALIASED_SCHEDULE),
-    "xcsm_lambda": (("maze7", "woods102", "maze10"), 0.0, ALIASED_SCHEDULE.replace(problems=20_000)),
+    "xcsm_lambda": (
+        ("maze7", "woods102", "maze10"),
+        0.0,
+        ALIASED_SCHEDULE.replace(problems=20_000),
+    ),
 }
 ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
     "slippery": {
-        "the papers' error, not relative error": {"accuracy": "exponential", "error_threshold": 10.0},
-        "μ, not relative error": {"accuracy": "exponential", "error_threshold": 10.0, "estimate_noise": True},
+        "the papers' error, not relative error": {
+            "accuracy": "exponential",
+            "error_threshold": 10.0,
+        },
+        "μ, not relative error": {
+            "accuracy": "exponential",
+            "error_threshold": 10.0,
+            "estimate_noise": True,
+        },
         "β 0.2, not a falling rate": {"beta": 0.2},
         "θ 25, not a rare GA": {"ga_threshold": 25},
         "with GA subsumption": {"ga_subsumption": True},
@@ -61,7 +71,10 @@ ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
             "covering": "all_moves",
         },
         "the digest is written at every step": {"write_on_change": False},
-        "the papers' error, not relative error": {"accuracy": "exponential", "error_threshold": 10.0},
+        "the papers' error, not relative error": {
+            "accuracy": "exponential",
+            "error_threshold": 10.0,
+        },
         "β 0.2, not a falling rate": {"beta": 0.2},
         "θ 25, not a rare GA": {"ga_threshold": 25},
         "a fifth of the population": {"population_size": 1600},
@@ -69,9 +82,15 @@ ABLATIONS: dict[str, dict[str, dict[str, Any]]] = {
     },
     "xcsm_lambda": {
         "one-step payoffs (λ 0)": {"return_lambda": 0.0},
-        "random actions from [M] only": {"untried_action_rate": 0.0, "exploration_rate": 0.25},
+        "random actions from [M] only": {
+            "untried_action_rate": 0.0,
+            "exploration_rate": 0.25,
+        },
         "β 0.2, not a falling rate": {"beta": 0.2},
-        "the papers' error, not relative error": {"accuracy": "exponential", "error_threshold": 10.0},
+        "the papers' error, not relative error": {
+            "accuracy": "exponential",
+            "error_threshold": 10.0,
+        },
         "γ 0.71": {"gamma": 0.71},
         "the register is written at every step": {"write_on_change": False},
         "1 register bit": {"memory_bits": 1},
@@ -93,75 +112,119 @@ GATED: dict[str, Any] = {
 
 
 def experiment(
-    labels: Sequence[str], learner: LearnerSettings, maze: Maze, schedule: Schedule, most_runs: int = FEW_RUNS
+    labels: Sequence[str],
+    learner: LearnerSettings,
+    maze: Maze,
+    schedule: Schedule,
+    most_runs: int = FEW_RUNS,
 ) -> Row:
     """`labels` are the preset, the variant and the series."""
     row: Row = dict(zip(("preset", "variant", "series"), labels, strict=True))
-    return row | {"most_runs": most_runs, "experiment": describe(Job(learner, maze, schedule, 0))}
+    return row | {
+        "most_runs": most_runs,
+        "experiment": describe(Job(learner, maze, schedule, 0)),
+    }
 
 
-def beside_q_learning(preset: str, variant: str, maze: Maze, learners: Sequence[str]) -> Iterator[Row]:
+def beside_q_learning(
+    preset: str, variant: str, maze: Maze, learners: Sequence[str]
+) -> Iterator[Row]:
     reading = Reading(preset)
     for label in (*learners, "Q-learning"):
         changes = LEARNERS[label]
         learner = QLearning() if changes is None else reading.learner(maze, **changes)
-        yield experiment((preset, variant, label), learner, maze, reading.schedule(maze))
+        yield experiment(
+            (preset, variant, label), learner, maze, reading.schedule(maze)
+        )
 
 
 def slip_sweep(presets: Sequence[str], titles: Sequence[str]) -> Iterator[Row]:
-    for (preset, title), name in product(zip(presets, titles, strict=True), ("woods1", "maze4")):
+    for (preset, title), name in product(
+        zip(presets, titles, strict=True), ("woods1", "maze4")
+    ):
         learners = ("XCS", "XCS without generalisation", "XCSμ")
         for row in beside_q_learning(preset, title, load_maze(name), learners):
             yield row | {"slips": json.dumps(SLIPS)}
 
 
 def strips(presets: Sequence[str]) -> Iterator[Row]:
-    for preset, model, strip, slip in product(presets, SLIP_MODELS, STRIPS, STRIP_SLIPS):
+    for preset, model, strip, slip in product(
+        presets, SLIP_MODELS, STRIPS, STRIP_SLIPS
+    ):
         maze = strip_maze(slip, strip, model)
-        yield from beside_q_learning(preset, f"{strip}, {model}, slip {slip:g}", maze, ("XCS", "XCSμ"))
+        yield from beside_q_learning(
+            preset, f"{strip}, {model}, slip {slip:g}", maze, ("XCS", "XCSμ")
+        )
 
 
 def open_choices(preset: str, runs: int = OPEN_CHOICE_RUNS) -> Iterator[Row]:
     for variant, choices in {THE_PRESET: {}, **single_changes(preset)}.items():
-        yield {"preset": preset, "variant": variant, "most_runs": runs, "choices": json.dumps(choices)}
+        yield {
+            "preset": preset,
+            "variant": variant,
+            "most_runs": runs,
+            "choices": json.dumps(choices),
+        }
 
 
 def maze5_check() -> Iterator[Row]:
     """Lanzi's experiment in "An Analysis of Generalization in the XCS Classifier System"."""
-    for preset, wildcards, label in product(("lanzi1999", *PRESETS[1999]), (0.1, 0.3), MAZE5_LEARNERS):
+    for preset, wildcards, label in product(
+        ("lanzi1999", *PRESETS[1999]), (0.1, 0.3), MAZE5_LEARNERS
+    ):
         learner = XCS.preset(preset, wildcards=wildcards, **MAZE5_LEARNERS[label])
-        yield experiment((preset, label, f"P# {wildcards}"), learner, load_maze("maze5"), Schedule())
+        yield experiment(
+            (preset, label, f"P# {wildcards}"), learner, load_maze("maze5"), Schedule()
+        )
 
 
 def maze5_cap() -> Iterator[Row]:
     """The check with other step caps. The longer run tells a slow learner from one that never settles."""
     schedules = {f"cap {steps}": Schedule(max_steps=steps) for steps in (500, 100, 50)}
     schedules["cap 50, three times as long"] = Schedule(problems=18_000, max_steps=50)
-    for preset, series, label in product(("lanzi1999", "lanzi1999_v2"), schedules, MAZE5_LEARNERS):
+    for preset, series, label in product(
+        ("lanzi1999", "lanzi1999_v2"), schedules, MAZE5_LEARNERS
+    ):
         learner = XCS.preset(preset, wildcards=0.3, **MAZE5_LEARNERS[label])
-        yield experiment((preset, label, series), learner, load_maze("maze5"), schedules[series], limits.RUNS)
+        yield experiment(
+            (preset, label, series),
+            learner,
+            load_maze("maze5"),
+            schedules[series],
+            limits.RUNS,
+        )
 
 
 def maze4_cap() -> Iterator[Row]:
     """The 1999 paper's central experiment, S12, with other step caps."""
     maze = load_maze("maze4", slip=0.5)
-    for preset, steps, label in product(PRESETS[1999], (1500, 500, 100, 50), ("XCS", "XCSμ", "Q-learning")):
+    for preset, steps, label in product(
+        PRESETS[1999], (1500, 500, 100, 50), ("XCS", "XCSμ", "Q-learning")
+    ):
         changes = LEARNERS[label]
-        learner = QLearning() if changes is None else Reading(preset).learner(maze, **changes)
+        learner = (
+            QLearning() if changes is None else Reading(preset).learner(maze, **changes)
+        )
         labels = (role(preset), f"cap {steps}", label)
         yield experiment(labels, learner, maze, Schedule(max_steps=steps), limits.RUNS)
 
 
 def maze5_slip() -> Iterator[Row]:
     for preset in PRESETS[1999]:
-        yield from beside_q_learning(preset, role(preset), load_maze("maze5", slip=0.5), ("XCS", "XCSμ"))
+        yield from beside_q_learning(
+            preset, role(preset), load_maze("maze5", slip=0.5), ("XCS", "XCSμ")
+        )
 
 
 def ablation(preset: str) -> Iterator[Row]:
     names, slip, schedule = ABLATION_TASKS[preset]
-    for (variant, changes), name in product({THE_PRESET: {}, **ABLATIONS[preset]}.items(), names):
+    for (variant, changes), name in product(
+        {THE_PRESET: {}, **ABLATIONS[preset]}.items(), names
+    ):
         learner = XCS.preset(preset, **changes)
-        yield experiment((preset, variant, preset), learner, load_maze(name, slip), schedule)
+        yield experiment(
+            (preset, variant, preset), learner, load_maze(name, slip), schedule
+        )
 
 
 def benchmark() -> Iterator[Row]:
@@ -170,42 +233,61 @@ def benchmark() -> Iterator[Row]:
         ("xcsm_lambda, shorter", "xcsm_lambda", published.EQUAL_SCHEDULE, FEW_RUNS),
         ("aliased", "aliased", published.SCHEDULE, FEW_RUNS),
     )
-    tasks = [*product(published.PUBLISHED, (0, published.SLIP)), *product(published.WITHOUT_RESULTS, [0])]
+    tasks = [
+        *product(published.PUBLISHED, (0, published.SLIP)),
+        *product(published.WITHOUT_RESULTS, [0]),
+    ]
     for (name, slip), (series, preset, schedule, runs) in product(tasks, entrants):
         maze = load_maze(name).with_slip(slip, model="uniform")
-        row = experiment((preset, name, series), XCS.preset(preset), maze, schedule, runs)
+        row = experiment(
+            (preset, name, series), XCS.preset(preset), maze, schedule, runs
+        )
         if best := published.PUBLISHED.get(name):
             steps, system = (
-                (best.steps_with_slip, best.system_with_slip) if slip else (best.steps, best.system)
+                (best.steps_with_slip, best.system_with_slip)
+                if slip
+                else (best.steps, best.system)
             )
-            row |= {"published": steps, "published by": system, "listed optimum": best.listed_optimum}
+            row |= {
+                "published": steps,
+                "published by": system,
+                "listed optimum": best.listed_optimum,
+            }
         yield row
 
 
 def gated() -> Iterator[Row]:
     """The benchmark's mazes on its schedule, and the two harder ones for five times as long."""
-    learner, long = XCS.preset("xcsm_lambda", **GATED), published.SCHEDULE.replace(problems=50_000)
+    learner, long = (
+        XCS.preset("xcsm_lambda", **GATED),
+        published.SCHEDULE.replace(problems=50_000),
+    )
     for name, slip in product(published.PUBLISHED, (0, published.SLIP)):
         maze = load_maze(name).with_slip(slip, model="uniform")
-        yield experiment(("xcsm_lambda", name, "gated"), learner, maze, published.SCHEDULE)
+        yield experiment(
+            ("xcsm_lambda", name, "gated"), learner, maze, published.SCHEDULE
+        )
     others = {
         "xcsm_lambda": XCS.preset("xcsm_lambda"),
         "gated's settings, without the choice": learner.replace(register="digest"),
     }
     for name in published.WITHOUT_RESULTS:
         runs = limits.RUNS if name == "MazeF9" else FEW_RUNS
-        yield experiment(("xcsm_lambda", name, "gated"), learner, load_maze(name), long, runs)
+        yield experiment(
+            ("xcsm_lambda", name, "gated"), learner, load_maze(name), long, runs
+        )
         for series, other in others.items():
-            yield experiment(("xcsm_lambda", name, series), other, load_maze(name), long, FEWEST_RUNS)
+            yield experiment(
+                ("xcsm_lambda", name, series), other, load_maze(name), long, FEWEST_RUNS
+            )
 
 
 def designs() -> dict[str, pd.DataFrame]:
     found = {
-        "slip_sweep": slip_sweep(FIRST_1999, FIRST_1999),
-        "strips": strips(FIRST_1999),
-        "slip_sweep_v2": slip_sweep(PRESETS[1999], [role(each) for each in PRESETS[1999]]),
+        "slip_sweep_v2": slip_sweep(
+            PRESETS[1999], [role(each) for each in PRESETS[1999]]
+        ),
         "strips_v2": strips(PRESETS[1999]),
-        "open_choices_1999": open_choices("lanzi1999"),
         "open_choices_1999_v2": open_choices("lanzi1999_v2", FEW_RUNS),
         "maze5_check": maze5_check(),
         "maze5_cap": maze5_cap(),

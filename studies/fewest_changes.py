@@ -12,9 +12,18 @@ import pandas as pd
 import xcs_core as xc
 from xcs_core.settings import changes
 
-SEED, RUNS, OPTIMAL = 1000, 16, 1.04  # a margin, so that the mean of other runs stays within 1.05
-MAZE, SCHEDULE = xc.load_maze("woods102"), xc.Schedule(problems=15_000, final_tests=2500)
-LAMBDA_ALONE = xc.XCS.preset("lanzi1998", memory_bits=2, specify=True, lambda_returns=True)
+SEED, RUNS, OPTIMAL = (
+    1000,
+    16,
+    1.04,
+)  # a margin, so that the mean of other runs stays within 1.05
+MAZE, SCHEDULE = (
+    xc.load_maze("woods102"),
+    xc.Schedule(problems=15_000, final_tests=2500),
+)
+LAMBDA_ALONE = xc.XCS.preset(
+    "lanzi1998", memory_bits=2, specify=True, lambda_returns=True
+)
 
 
 def main() -> None:
@@ -23,17 +32,29 @@ def main() -> None:
     rows, needed = [], set[str]()
     while untried := [name for name in reversed(kept) if name not in needed]:
         without = {name: value for name, value in kept.items() if name != untried[0]}
-        result = xc.run(LAMBDA_ALONE.replace(**without), MAZE, SCHEDULE, RUNS, SEED, progress=False)
+        result = xc.run(
+            LAMBDA_ALONE.replace(**without), MAZE, SCHEDULE, RUNS, SEED, progress=False
+        )
         ratio = result.final_steps().mean() / xc.optimal_steps(MAZE)
-        rows.append({"put back": untried[0], "still changed": " ".join(without), "ratio": round(ratio, 3)})
+        rows.append(
+            {
+                "put back": untried[0],
+                "still changed": " ".join(without),
+                "ratio": round(ratio, 3),
+            }
+        )
         print(rows[-1], flush=True)
         if ratio <= OPTIMAL:
             kept = without
         else:
             needed.add(untried[0])
-        if needed == kept.keys() and any(row["ratio"] <= OPTIMAL for row in rows[-len(kept) :]):
+        if needed == kept.keys() and any(
+            row["ratio"] <= OPTIMAL for row in rows[-len(kept) :]
+        ):
             needed.clear()  # a later step may have made an earlier setting needless
-    pd.DataFrame(rows).to_csv(Path(__file__).parent / "results/fewest_changes.csv", index=False)
+    pd.DataFrame(rows).to_csv(
+        Path(__file__).parent / "results/fewest_changes.csv", index=False
+    )
     print(kept)
 
 

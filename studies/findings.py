@@ -23,7 +23,11 @@ def outputs() -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def records() -> dict[str, dict[str, Any]]:
-    found = (data[VERDICT_TYPE] | {"notebook": name} for name, data in outputs() if VERDICT_TYPE in data)
+    found = (
+        data[VERDICT_TYPE] | {"notebook": name}
+        for name, data in outputs()
+        if VERDICT_TYPE in data
+    )
     return {record["claim"]: record for record in found}
 
 
@@ -32,7 +36,11 @@ def link(record: dict[str, Any]) -> str:
 
 
 def picture(figure: str) -> bytes:
-    named = (each for _, each in all_outputs() if each.get("metadata", {}).get("name") == figure)
+    named = (
+        each
+        for _, each in all_outputs()
+        if each.get("metadata", {}).get("name") == figure
+    )
     return base64.b64decode(next(named)["data"]["image/png"])
 
 
@@ -42,8 +50,14 @@ def table_cell(figure: str, row: str, column: str) -> str:
     next(each for each in following if each.get("metadata", {}).get("name") == figure)
     for output in following:
         lines = "".join(output.get("data", {}).get("text/markdown", "")).splitlines()
-        cells = [re.split(r" \| ", line[2:-2]) for line in lines if line.startswith("| ")]
+        cells = [
+            re.split(r" \| ", line[2:-2]) for line in lines if line.startswith("| ")
+        ]
         if cells and column in cells[0]:
             wanted = row.split(" / ")
-            return str(next(each for each in cells if each[: len(wanted)] == wanted)[cells[0].index(column)])
+            return str(
+                next(each for each in cells if each[: len(wanted)] == wanted)[
+                    cells[0].index(column)
+                ]
+            )
     raise LookupError(f"No table after {figure} has the column {column!r}.")

@@ -10,7 +10,14 @@ import pandas as pd
 
 from xcs_core.replication import claims_of
 from xcs_core.replication.readings import PUBLISHED_RUNS, PUBLISHED_SEED, Reading
-from xcs_core.replication.scores import DIGITS, FOLDER, OTHER_SEEDS, Scores, describe, engine_fingerprint
+from xcs_core.replication.scores import (
+    DIGITS,
+    FOLDER,
+    OTHER_SEEDS,
+    Scores,
+    describe,
+    engine_fingerprint,
+)
 from xcs_core.replication.wide_studies import DESIGNS, study_table
 from xcs_core.settings import LEARNER_PRESETS
 
@@ -18,7 +25,10 @@ from .designs import designs
 from .probes import probes
 
 OTHER = "other_seeds_"
-TABLES = [*(OTHER + preset for preset in LEARNER_PRESETS if claims_of(preset)), *designs()]
+TABLES = [
+    *(OTHER + preset for preset in LEARNER_PRESETS if claims_of(preset)),
+    *designs(),
+]
 
 
 def use(name: str, scores: Scores) -> None:
@@ -34,7 +44,11 @@ def use(name: str, scores: Scores) -> None:
 
 def write(name: str, scores: Scores) -> None:
     rows = [
-        (*key, engine_fingerprint(), " ".join(f"{value:.{DIGITS}g}" for value in scores.known[key][:runs]))
+        (
+            *key,
+            engine_fingerprint(),
+            " ".join(f"{value:.{DIGITS}g}" for value in scores.known[key][:runs]),
+        )
         for key, runs in sorted(scores.used.items())
     ]
     table = pd.DataFrame(rows, columns=["experiment", "measure", "engine", "values"])
@@ -43,7 +57,9 @@ def write(name: str, scores: Scores) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Compute the stored scores.")
-    parser.add_argument("names", nargs="*", metavar="STUDY", help=f"default: all of {', '.join(TABLES)}")
+    parser.add_argument(
+        "names", nargs="*", metavar="STUDY", help=f"default: all of {', '.join(TABLES)}"
+    )
     parser.add_argument("--recompute", action="store_true", help="keep nothing")
     given = parser.parse_args()
     if unknown := set(given.names) - set(TABLES):

@@ -89,14 +89,22 @@ SOURCES: dict[str, tuple[Any, str]] = {
     "ga_clock": ("learning_steps", "xcslib"),
 }
 # The searches for 1999 may try other readings of these. They keep the rest of the sources.
-CONTESTED = ("covered_start", "child_start", "child_experience", "update_order", "ga_clock")
+CONTESTED = (
+    "covered_start",
+    "child_start",
+    "child_experience",
+    "update_order",
+    "ga_clock",
+)
 
 
 def single_changes(preset: str) -> dict[str, dict[str, Any]]:
     """Each choice changed on its own: to every other word, or to the next number on either side."""
     learner, found = XCS.preset(preset), {}
     first_1999 = OPEN_CHOICES["lanzi1999_v2"] | {"covering_rounds": (1, 10)}
-    for name, readings in (first_1999 if preset == "lanzi1999" else OPEN_CHOICES[preset]).items():
+    for name, readings in (
+        first_1999 if preset == "lanzi1999" else OPEN_CHOICES[preset]
+    ).items():
         here = readings.index(getattr(learner, name))
         for place, reading in enumerate(readings):
             if place != here and (isinstance(reading, str) or abs(place - here) == 1):

@@ -21,7 +21,9 @@ def refresh(path: Path, environment: dict[str, str]) -> None:
         executed = nbformat.read(scratch, as_version=4)
 
     notebook = nbformat.read(path, as_version=4)
-    if [cell.source for cell in notebook.cells] != [cell.source for cell in executed.cells]:
+    if [cell.source for cell in notebook.cells] != [
+        cell.source for cell in executed.cells
+    ]:
         raise NotebookError("It was edited while it ran.")
     for key in ("papermill", "widgets"):
         notebook.metadata.pop(key, None)
@@ -41,7 +43,11 @@ def tidy(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
         # A view points, by a random id, to a widget that ended with the kernel.
         output.get("data", {}).pop(WIDGET_VIEW, None)
         # Where printed text is cut into pieces depends on timing.
-        if output.output_type == "stream" and tidied and tidied[-1].get("name") == output.name:
+        if (
+            output.output_type == "stream"
+            and tidied
+            and tidied[-1].get("name") == output.name
+        ):
             tidied[-1].text += output.text
         else:
             tidied.append(output)
@@ -50,7 +56,9 @@ def tidy(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("notebooks", nargs="*", help="names, their beginnings, or paths; default: all")
+    parser.add_argument(
+        "notebooks", nargs="*", help="names, their beginnings, or paths; default: all"
+    )
     try:
         paths = find_notebooks(parser.parse_args().notebooks)
     except (ValueError, OSError) as error:
@@ -63,7 +71,10 @@ def main() -> int:
             try:
                 refresh(path, environment)
             except NotebookError as error:
-                print(f"    {path.stem} failed, and is unchanged. {error}", file=sys.stderr)
+                print(
+                    f"    {path.stem} failed, and is unchanged. {error}",
+                    file=sys.stderr,
+                )
                 status = 1
     return status
 

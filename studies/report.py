@@ -28,5 +28,8 @@ def report_files(summary: str) -> dict[Path, bytes]:
         return str(values.split("; ")[int(rest[1])])
 
     text = re.sub(r"\{(.+?)\}", filled, TEMPLATE.read_text("utf-8"))
-    figures = {ROOT / f"docs/{name}.png": picture(name) for name in re.findall(r"\]\(([\w-]+)\.png\)", text)}
+    figures = {
+        ROOT / f"docs/{name}.png": picture(name)
+        for name in re.findall(r"\]\(([\w-]+)\.png\)", text)
+    }
     return {ROOT / "docs/report.md": (NOTICE + text).encode(), **figures}

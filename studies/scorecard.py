@@ -14,7 +14,14 @@ from xcs_core.replication import CLAIMS
 from xcs_core.replication.claims import FAILURE, MECHANISM, SUCCESS
 from xcs_core.replication.criteria import INCONCLUSIVE, REPLICATED
 from xcs_core.replication.readings import PRESETS
-from xcs_core.settings import LEARNER_PRESETS, SCHEDULE_PRESETS, XCS, QLearning, Schedule, Settings
+from xcs_core.settings import (
+    LEARNER_PRESETS,
+    SCHEDULE_PRESETS,
+    XCS,
+    QLearning,
+    Schedule,
+    Settings,
+)
 
 from .findings import ROOT, link, records
 from .open_choices import OPEN_CHOICES, SOURCES
@@ -27,14 +34,20 @@ def summary() -> str:
     """How many claims of each kind replicate. Those on the reconstructed maze are counted apart."""
     rows, found = [], records()
     for year, topic in TOPICS.items():
-        groups: dict[str, list[str]] = {f"of {kind}": [] for kind in (SUCCESS, FAILURE, MECHANISM)}
+        groups: dict[str, list[str]] = {
+            f"of {kind}": [] for kind in (SUCCESS, FAILURE, MECHANISM)
+        }
         for claim in (each for each in CLAIMS.values() if each.year == year):
-            group = "in a reconstructed maze" if claim.reconstructed else f"of {claim.kind}"
+            group = (
+                "in a reconstructed maze" if claim.reconstructed else f"of {claim.kind}"
+            )
             groups.setdefault(group, []).append(claim.name)
         for label, prefix in PREFIXES.items():
             row = {"claims replicated": f"{year}, {topic}, {label}"}
             for group, names in groups.items():
-                replicated = sum(found[name][f"{prefix}verdict"] == REPLICATED for name in names)
+                replicated = sum(
+                    found[name][f"{prefix}verdict"] == REPLICATED for name in names
+                )
                 row[group] = f"{replicated} of {len(names)}"
             rows.append(row)
     return markdown_table(rows)
@@ -42,7 +55,10 @@ def summary() -> str:
 
 def claims_table(year: int) -> str:
     found = records()
-    lines = [f"| claim | kind | the paper says | {' | '.join(PREFIXES)} |", "|---" * 5 + "|"]
+    lines = [
+        f"| claim | kind | the paper says | {' | '.join(PREFIXES)} |",
+        "|---" * 5 + "|",
+    ]
     for claim in (each for each in CLAIMS.values() if each.year == year):
         record = found[claim.name]
         cells = [
@@ -60,20 +76,27 @@ def outcome(record: dict[str, Any], prefix: str) -> str:
         record[prefix + name] for name in ("verdict", "fragile", "values", "distance")
     )
     miss = f", misses by {distance:.2g}" if distance else ""
-    together = f"; seeds 0 to 2 together: {record[f'{prefix}pooled_verdict']}" * (verdict == INCONCLUSIVE)
+    together = f"; seeds 0 to 2 together: {record[f'{prefix}pooled_verdict']}" * (
+        verdict == INCONCLUSIVE
+    )
     return f"**{verdict}**{', fragile' * bool(fragile)} ({values}){miss}{together}"
 
 
 def choices_table(year: int) -> str:
     """Each preset's reading of each open choice, whether a source gives that reading, and the source."""
     stated, departure = PRESETS[year]
-    lines = [f"| setting | `{stated}` | `{departure}` | readings | source |", "|---" * 5 + "|"]
+    lines = [
+        f"| setting | `{stated}` | `{departure}` | readings | source |",
+        "|---" * 5 + "|",
+    ]
     for name in OPEN_CHOICES[stated] | OPEN_CHOICES[departure]:
         tried = [OPEN_CHOICES[preset].get(name, ()) for preset in PRESETS[year]]
         sourced, source = SOURCES.get(name, (None, ""))
         values = [getattr(XCS.preset(preset), name) for preset in PRESETS[year]]
         chosen = [
-            f"{_brief(value)} ({'sourced' if value == sourced else 'fitted'})" if readings else ""
+            f"{_brief(value)} ({'sourced' if value == sourced else 'fitted'})"
+            if readings
+            else ""
             for value, readings in zip(values, tried, strict=True)
         ]
         everything = ", ".join(map(_brief, sorted({*tried[0], *tried[1]})))
@@ -94,15 +117,21 @@ def settings_table(kind: type[Settings]) -> str:
             values = ", ".join(f"`{choice}`" for choice in allowed)
         else:
             values = " to ".join(f"{limit:g}" for limit in allowed)
-        default = round(each.default, 3) if isinstance(each.default, float) else each.default
-        lines.append(f"| `{each.name}` | `{default}` | {values} | {each.metadata['meaning']} |")
+        default = (
+            round(each.default, 3) if isinstance(each.default, float) else each.default
+        )
+        lines.append(
+            f"| `{each.name}` | `{default}` | {values} | {each.metadata['meaning']} |"
+        )
     return "\n".join(lines)
 
 
 def presets_table(presets: dict[str, dict[str, Any]]) -> str:
     lines = ["| preset | differs from the defaults in |", "|---|---|"]
     for name, changes in presets.items():
-        listed = ", ".join(f"`{setting}={value!r}`" for setting, value in changes.items())
+        listed = ", ".join(
+            f"`{setting}={value!r}`" for setting, value in changes.items()
+        )
         lines.append(f"| `{name}` | {listed or 'nothing'} |")
     return "\n".join(lines)
 

@@ -44,7 +44,10 @@ CHOICES: dict[str, tuple[Any, ...]] = {
 LONG = xc.Schedule(problems=50_000, max_steps=100, final_tests=2500)
 # A maze, a slip and a schedule. These are the tasks that tell settings apart.
 TASKS = [
-    *((name, 0.0, SCHEDULE) for name in ("littman57", "mazee2", "woods102", "maze10", "woods14")),
+    *(
+        (name, 0.0, SCHEDULE)
+        for name in ("littman57", "mazee2", "woods102", "maze10", "woods14")
+    ),
     *((name, SLIP, SCHEDULE) for name in ("littman57", "mazef4", "maze7")),
     ("maze10", 0.0, LONG),
 ]
@@ -54,17 +57,26 @@ def ratio(learner: xc.XCS, maze: xc.Maze, schedule: xc.Schedule, seed: int) -> f
     """Steps over the optimum or, under slip, the lower bound. Every start cell counts alike."""
     result = xc.run(learner, maze, schedule, 1, seed, progress=False)
     steps = xc.lower_bound(maze) + np.nanmean(xc.measures.detours(result))
-    return float(steps / (xc.lower_bound(maze) if any(maze.slips) else xc.optimal_steps(maze)))
+    return float(
+        steps / (xc.lower_bound(maze) if any(maze.slips) else xc.optimal_steps(maze))
+    )
 
 
 def mean_log_ratio(trial: optuna.Trial) -> float:
-    learner = xc.XCS(**FIXED, **{name: trial.suggest_categorical(name, CHOICES[name]) for name in CHOICES})
+    learner = xc.XCS(
+        **FIXED,
+        **{name: trial.suggest_categorical(name, CHOICES[name]) for name in CHOICES},
+    )
     seed, ratios = FIRST_SEED + trial.number, {}
     for name, slip, schedule in TASKS:
         maze = xc.load_maze(name).with_slip(slip, model="uniform")
-        ratios[f"{name}, slip {slip:g}, {schedule.problems}"] = round(ratio(learner, maze, schedule, seed), 3)
+        ratios[f"{name}, slip {slip:g}, {schedule.problems}"] = round(
+            ratio(learner, maze, schedule, seed), 3
+        )
     value = float(np.mean(np.log(list(ratios.values()))))
-    trial.set_user_attr("row", {"seed": seed, "mean log ratio": round(value, 4), **ratios})
+    trial.set_user_attr(
+        "row", {"seed": seed, "mean log ratio": round(value, 4), **ratios}
+    )
     return value
 
 
@@ -75,7 +87,9 @@ def main() -> None:
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = open_study("xcsm_lambda", "screening")
     while (done := len(finished(study))) < trials:
-        study.sampler = optuna.samplers.TPESampler(seed=FIRST_SEED + done, n_startup_trials=100)
+        study.sampler = optuna.samplers.TPESampler(
+            seed=FIRST_SEED + done, n_startup_trials=100
+        )
         study.optimize(mean_log_ratio, n_trials=min(10, trials - done))
     table([study]).to_csv(HERE / "results" / "xcsm_lambda.csv", index=False)
 

@@ -28,7 +28,7 @@ from xcs_core.replication.criteria import REPLICATED
 from xcs_core.replication.readings import Reading
 from xcs_core.replication.scores import Scores
 from xcs_core.replication.wide_studies import distance_draws
-from xcs_core.runs.bootstrap import interval
+from xcs_core.results.bootstrap import interval
 
 from .open_choices import CONTESTED, OPEN_CHOICES, SOURCES
 from .starting_points import FIXED, STARTING_POINTS
@@ -49,11 +49,19 @@ class Rung:
     max_steps: int | None = None
 
 
-SLIP_RUNGS = [Rung("S1 S2 S3 S9 S11", 1), Rung("S1 S2 S3 S9 S11 S7 S12", 1), Rung("", 2)]
+SLIP_RUNGS = [
+    Rung("S1 S2 S3 S9 S11", 1),
+    Rung("S1 S2 S3 S9 S11 S7 S12", 1),
+    Rung("", 2),
+]
 RUNGS = {
     "lanzi1999_v2": SLIP_RUNGS,
     "lanzi1999_departure_v2": SLIP_RUNGS,
-    "lanzi1998": [Rung("M3 M7 M11", 1, 50), Rung("M3 M5 M7 M11 M12 M13", 2, 200), Rung("", 3)],
+    "lanzi1998": [
+        Rung("M3 M7 M11", 1, 50),
+        Rung("M3 M5 M7 M11 M12 M13", 2, 200),
+        Rung("", 3),
+    ],
     "lanzi1998_departure": [Rung("M7", 2, 50), Rung("M7 M11 M13", 4, 50), Rung("", 6)],
 }
 HEAT_SIZE, HEAT_SEED, HEAT_RUNS = 7, 3000, 6
@@ -70,7 +78,11 @@ ONE_IN, RIVALS = (
 def fitted_claims(preset: str) -> list[Claim]:
     """The 1998 departure is meant to cure the paper's failures, so it is fitted to the successes alone."""
     claims = [each for each in claims_of(preset) if not each.reconstructed]
-    return [each for each in claims if preset != "lanzi1998_departure" or each.kind == SUCCESS]
+    return [
+        each
+        for each in claims
+        if preset != "lanzi1998_departure" or each.kind == SUCCESS
+    ]
 
 
 def year_of(preset: str) -> int:
@@ -78,7 +90,11 @@ def year_of(preset: str) -> int:
 
 
 def searched(preset: str) -> dict[str, tuple[Any, ...]]:
-    return {name: each for name, each in OPEN_CHOICES[preset].items() if name not in FIXED[preset]}
+    return {
+        name: each
+        for name, each in OPEN_CHOICES[preset].items()
+        if name not in FIXED[preset]
+    }
 
 
 def judge(
@@ -86,11 +102,19 @@ def judge(
 ) -> Iterator[Judgement]:
     """The claims in Maze4 cost most, and come last."""
     claims = [CLAIMS[name] for name in rung.claims.split()] or fitted_claims(preset)
-    reading = Reading(preset, seed, rung.runs, {"max_steps": rung.max_steps}, {**FIXED[preset], **choices})
+    reading = Reading(
+        preset,
+        seed,
+        rung.runs,
+        {"max_steps": rung.max_steps},
+        {**FIXED[preset], **choices},
+    )
     # M13 is cheap and counts runs, so it gets more of them in the screening too.
     more = reading.varied(runs=4 * rung.runs if rung.runs < 8 else rung.runs)
     for each in sorted(claims, key=lambda each: (each.name == "M13", uses_maze4(each))):
-        yield each.decide(scores.values(each, more if each.name == "M13" else reading), preset, seed)
+        yield each.decide(
+            scores.values(each, more if each.name == "M13" else reading), preset, seed
+        )
 
 
 def uses_maze4(claim: Claim) -> bool:
@@ -101,7 +125,10 @@ def summary(judgements: Sequence[Judgement]) -> dict[str, Any]:
     return {
         "distance": round(sum(each.distance for each in judgements), 4),
         "replicated": sum(each.verdict == REPLICATED for each in judgements),
-        **{each.claim.name: " ".join(f"{part.value:.3f}" for part in each.parts) for each in judgements},
+        **{
+            each.claim.name: " ".join(f"{part.value:.3f}" for part in each.parts)
+            for each in judgements
+        },
     }
 
 
@@ -110,10 +137,15 @@ def standing(judgements: Sequence[Judgement]) -> float:
     if distance := round(sum(each.distance for each in judgements), 4):
         return distance
     parts = [part for each in judgements for part in each.parts]
-    return -min(min(part.value - part.criterion.low, part.criterion.high - part.value) for part in parts)
+    return -min(
+        min(part.value - part.criterion.low, part.criterion.high - part.value)
+        for part in parts
+    )
 
 
-def loops_from_the_start(preset: str, choices: Mapping[str, Any], seed: int) -> dict[str, Any] | None:
+def loops_from_the_start(
+    preset: str, choices: Mapping[str, Any], seed: int
+) -> dict[str, Any] | None:
     """The measurements of a reading that is still lost in Woods102 after a brief run. It would be slow."""
     brief = {"problems": 2000, "final_tests": 100, "max_steps": 30}
     reading = Reading(preset, seed, 1, brief, {**FIXED[preset], **choices})
@@ -123,17 +155,27 @@ def loops_from_the_start(preset: str, choices: Mapping[str, Any], seed: int) -> 
 
 def open_study(preset: str, stage: str, **options: Any) -> optuna.Study:
     (HERE / "journals").mkdir(exist_ok=True)
-    storage = JournalStorage(JournalFileBackend(str(HERE / "journals" / f"{preset}.log")))
-    return optuna.create_study(study_name=stage, storage=storage, load_if_exists=True, **options)
+    storage = JournalStorage(
+        JournalFileBackend(str(HERE / "journals" / f"{preset}.log"))
+    )
+    return optuna.create_study(
+        study_name=stage, storage=storage, load_if_exists=True, **options
+    )
 
 
 def finished(study: optuna.Study) -> list[optuna.trial.FrozenTrial]:
-    return study.get_trials(deepcopy=False, states=(TrialState.COMPLETE, TrialState.PRUNED))
+    return study.get_trials(
+        deepcopy=False, states=(TrialState.COMPLETE, TrialState.PRUNED)
+    )
 
 
 def goes_on(study: optuna.Study, rung: int, rank: float, one_in: int) -> bool:
     """Optuna's own pruners compare with every earlier reading, and so pass most of a search's later ones."""
-    rivals = [each.intermediate_values[rung] for each in finished(study) if rung in each.intermediate_values]
+    rivals = [
+        each.intermediate_values[rung]
+        for each in finished(study)
+        if rung in each.intermediate_values
+    ]
     return len(rivals) < 3 or rank <= float(np.quantile(rivals[-RIVALS:], 1 / one_in))
 
 
@@ -141,17 +183,30 @@ def screen(preset: str, readings: int) -> optuna.Study:
     """Each reading has a seed of its own."""
 
     def distance(trial: optuna.Trial) -> float:
-        choices = {name: trial.suggest_categorical(name, each) for name, each in searched(preset).items()}
+        choices = {
+            name: trial.suggest_categorical(name, each)
+            for name, each in searched(preset).items()
+        }
         scores = Scores()
-        if "1998" in preset and (brief := loops_from_the_start(preset, choices, FIRST_SEED + trial.number)):
-            trial.set_user_attr("row", {"seed": FIRST_SEED + trial.number, "runs": 1, **brief})
+        if "1998" in preset and (
+            brief := loops_from_the_start(preset, choices, FIRST_SEED + trial.number)
+        ):
+            trial.set_user_attr(
+                "row", {"seed": FIRST_SEED + trial.number, "runs": 1, **brief}
+            )
             raise optuna.TrialPruned
         for number, rung in enumerate(RUNGS[preset]):
-            judgements = list(judge(scores, preset, choices, FIRST_SEED + trial.number, rung))
+            judgements = list(
+                judge(scores, preset, choices, FIRST_SEED + trial.number, rung)
+            )
             found, rank = summary(judgements), standing(judgements)
-            trial.set_user_attr("row", {"seed": FIRST_SEED + trial.number, "runs": rung.runs, **found})
+            trial.set_user_attr(
+                "row", {"seed": FIRST_SEED + trial.number, "runs": rung.runs, **found}
+            )
             trial.report(rank, number)
-            if rung is not RUNGS[preset][-1] and not goes_on(study, number, rank, ONE_IN[year_of(preset)]):
+            if rung is not RUNGS[preset][-1] and not goes_on(
+                study, number, rank, ONE_IN[year_of(preset)]
+            ):
                 raise optuna.TrialPruned
         return rank
 
@@ -176,7 +231,10 @@ class Contest:
         return judge(self.scores, self.preset, choices, self.seed, Rung("", self.runs))
 
     def enter(
-        self, stage: str, choices: Mapping[str, Any], rival: Mapping[str, Any] | None = None
+        self,
+        stage: str,
+        choices: Mapping[str, Any],
+        rival: Mapping[str, Any] | None = None,
     ) -> optuna.trial.FrozenTrial:
         """A distance only grows with more claims, so an entrant stops once it is clearly behind `rival`."""
         study = open_study(self.preset, stage)
@@ -185,15 +243,26 @@ class Contest:
             found, behind = [], False
             for judgement in self.judgements(choices):
                 found.append(judgement)
-                if behind := bool(rival and interval(distance_draws(found) - to_beat)[0] > 0):
+                if behind := bool(
+                    rival and interval(distance_draws(found) - to_beat)[0] > 0
+                ):
                     break
-            row = {"seed": self.seed, "runs": self.runs, "clearly_behind": behind, **summary(found)}
+            row = {
+                "seed": self.seed,
+                "runs": self.runs,
+                "clearly_behind": behind,
+                **summary(found),
+            }
             shape: dict[str, Any] = {
-                name: CategoricalDistribution(each) for name, each in searched(self.preset).items()
+                name: CategoricalDistribution(each)
+                for name, each in searched(self.preset).items()
             }
             study.add_trial(
                 optuna.create_trial(
-                    params=dict(choices), distributions=shape, value=standing(found), user_attrs={"row": row}
+                    params=dict(choices),
+                    distributions=shape,
+                    value=standing(found),
+                    user_attrs={"row": row},
                 )
             )
         return next(trial for trial in finished(study) if trial.params == choices)
@@ -204,7 +273,9 @@ class Contest:
         return open_study(self.preset, stage)
 
 
-def with_sources(contest: Contest, winner: Choices, others: Sequence[Choices]) -> Choices:
+def with_sources(
+    contest: Contest, winner: Choices, others: Sequence[Choices]
+) -> Choices:
     """The closest reading that has every sourced choice which is not clearly further than the winner's.
 
     Choices interact, so where a sourced one fails it gets another chance in the `others` that had it.
@@ -214,18 +285,28 @@ def with_sources(contest: Contest, winner: Choices, others: Sequence[Choices]) -
         """One collapsed run widens an interval so much that it rules out nothing. So there is a limit too."""
         row = contest.enter("sources", choices, winner).user_attrs["row"]
         least = contest.enter("final", winner).user_attrs["row"]["distance"]
-        return bool(not row["clearly_behind"] and row["distance"] <= least + max(least, 0.1))
+        return bool(
+            not row["clearly_behind"] and row["distance"] <= least + max(least, 0.1)
+        )
 
     chosen, kept = winner, Choices()
     for name in CONTESTED:
         wanted = {**kept, name: SOURCES[name][0]}
-        tries = [chosen | wanted, *(each | wanted for each in others if each[name] == wanted[name])]
-        if found := next((each for each in tries if each == chosen or keeps_up(each)), None):
+        tries = [
+            chosen | wanted,
+            *(each | wanted for each in others if each[name] == wanted[name]),
+        ]
+        if found := next(
+            (each for each in tries if each == chosen or keeps_up(each)), None
+        ):
             chosen, kept = found, wanted
     refitted = [chosen, *(each | kept for each in others)]
-    entrants = [each for place, each in enumerate(refitted) if each not in refitted[:place]][: 1 + FINALISTS]
+    entrants = [
+        each for place, each in enumerate(refitted) if each not in refitted[:place]
+    ][: 1 + FINALISTS]
     distances = {
-        contest.enter("sources", each, winner).values[0] + WORTH_A_CHANGE * (each != chosen): each
+        contest.enter("sources", each, winner).values[0]
+        + WORTH_A_CHANGE * (each != chosen): each
         for each in filter(keeps_up, entrants)
     }
     return distances[min(distances)]
@@ -233,7 +314,10 @@ def with_sources(contest: Contest, winner: Choices, others: Sequence[Choices]) -
 
 def leaders(study: optuna.Study, count: int) -> list[dict[str, Any]]:
     complete = study.get_trials(states=(TrialState.COMPLETE,))
-    return [trial.params for trial in sorted(complete, key=lambda trial: trial.values)[:count]]
+    return [
+        trial.params
+        for trial in sorted(complete, key=lambda trial: trial.values)[:count]
+    ]
 
 
 def consensus(readings: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
@@ -253,7 +337,9 @@ def table(studies: Sequence[optuna.Study]) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Search a preset's open choices.")
     parser.add_argument("preset", choices=OPEN_CHOICES)
-    parser.add_argument("--screen-only", action="store_true", help="stop before the heats")
+    parser.add_argument(
+        "--screen-only", action="store_true", help="stop before the heats"
+    )
     given = parser.parse_args()
     preset = given.preset
     optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -261,10 +347,15 @@ def main() -> None:
     screening = screen(preset, READINGS[year_of(preset)])
     if given.screen_only:
         return
-    entrants = [consensus(leaders(screening, 2 * HEAT_SIZE)), *leaders(screening, HEAT_SIZE)]
+    entrants = [
+        consensus(leaders(screening, 2 * HEAT_SIZE)),
+        *leaders(screening, HEAT_SIZE),
+    ]
     heats = Contest(preset, HEAT_SEED, HEAT_RUNS).hold("heats", entrants)
     finalists = leaders(heats, FINALISTS)
-    if preset == "lanzi1998":  # its parameters leave the later paper's values only for a clear gain
+    if (
+        preset == "lanzi1998"
+    ):  # its parameters leave the later paper's values only for a clear gain
         finalists.append(finalists[0] | VALUES_OF_1999)
     contest = Contest(preset, FINAL_SEED, FINAL_RUNS)
     final = contest.hold("final", finalists)

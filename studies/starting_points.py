@@ -63,7 +63,12 @@ _SLIP_READINGS = [
     _SOURCED | {"mutation": "niche", "ga_subsumption": True},
     _PROMISING,
     _PROMISING | {"deletion_experience": 10, "inherited_noise": 0.0},
-    _PROMISING | {"covered_start": "constants", "initial_prediction": 500.0, "ga_clock": "learning_steps"},
+    _PROMISING
+    | {
+        "covered_start": "constants",
+        "initial_prediction": 500.0,
+        "ga_clock": "learning_steps",
+    },
     _PROMISING
     | {"covered_start": "constants", "ga_subsumption": True}
     | {"noise_start": "least_error", "noise_update": "after_error"},
@@ -115,12 +120,18 @@ STARTING_POINTS: dict[str, list[Reading]] = {
     "lanzi1998": [
         _ONE_STEP,
         _ONE_STEP | {"beta": 0.4},
-        _ONE_STEP | {"wildcards": 0.1, "covering_rounds": 10, "covered_start": "constants"},
+        _ONE_STEP
+        | {"wildcards": 0.1, "covering_rounds": 10, "covered_start": "constants"},
     ],
     "lanzi1998_departure": [
         _RETURNS,
         _RETURNS | {"phi": 0.5, "initial_prediction": 750.0, "internal_wildcards": 0.6},
         _RETURNS
-        | {"phi": 0.25, "covered_start": "population", "child_experience": 0, "untried_action_rate": 0.2},
+        | {
+            "phi": 0.25,
+            "covered_start": "population",
+            "child_experience": 0,
+            "untried_action_rate": 0.2,
+        },
     ],
 }

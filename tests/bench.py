@@ -8,7 +8,7 @@ from xcs_core.engine.allocation import new_learner
 from xcs_core.engine.chance import new_stream
 from xcs_core.engine.matching import form_action_set, form_match_set
 from xcs_core.engine.population import rebuild
-from xcs_core.runs.rules import copy_fields, rules_from_table, rules_to_frame
+from xcs_core.results.rules import copy_fields, rules_from_table, rules_to_frame
 from xcs_core.settings import engine_values
 
 INPUT = "1010000000001011"

@@ -32,7 +32,9 @@ def judge(claim, **columns):
 
 
 def write_notebook(path, *sources, parameters="runs = 30"):
-    cells = [nbformat.v4.new_code_cell(source) for source in (parameters, PRELUDE, *sources)]
+    cells = [
+        nbformat.v4.new_code_cell(source) for source in (parameters, PRELUDE, *sources)
+    ]
     cells[0].metadata.tags = ["parameters"]
     path.parent.mkdir(exist_ok=True)
     nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
@@ -48,7 +50,11 @@ def read_claims(folder):
 def bundled(tmp_path, monkeypatch):
     folder = tmp_path / "bundle"
     write_notebook(folder / "01_first.ipynb", "judge('M1')")
-    write_notebook(folder / "02_second.ipynb", "judge('S1')", parameters="runs = 30\nslip = None  # ε = 0")
+    write_notebook(
+        folder / "02_second.ipynb",
+        "judge('S1')",
+        parameters="runs = 30\nslip = None  # ε = 0",
+    )
     monkeypatch.setattr(bundle, "FOLDER", folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("XCS_CORE_CACHE", raising=False)
@@ -72,7 +78,9 @@ def bundled(tmp_path, monkeypatch):
         ("01 mine/01_first.ipynb", "would both be written"),
     ],
 )
-def test_a_bad_request_is_refused_before_anything_is_written(arguments, message, capsys):
+def test_a_bad_request_is_refused_before_anything_is_written(
+    arguments, message, capsys
+):
     Path("notes.txt").write_text("notes")
     write_notebook(Path("mine/01_first.ipynb"))
     assert main(["reproduce", *arguments.split(), "--out", "out"]) == 2
@@ -95,7 +103,10 @@ def test_notebooks_restores_what_is_missing_and_keeps_what_was_edited(bundled, c
     Path("a/b/02_second.ipynb").unlink()
     assert main(["notebooks", "a/b"]) == 0
     assert Path("a/b/01_first.ipynb").read_text() == "edited"
-    assert Path("a/b/02_second.ipynb").read_bytes() == (bundled / "02_second.ipynb").read_bytes()
+    assert (
+        Path("a/b/02_second.ipynb").read_bytes()
+        == (bundled / "02_second.ipynb").read_bytes()
+    )
     assert "kept" in capsys.readouterr().out
 
 
@@ -107,7 +118,9 @@ def test_every_link_in_a_copy_stays_within_it(monkeypatch):
         (file.parent / target).resolve()
         for file in files
         if file.suffix != ".png"
-        for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", file.read_text("utf-8"))
+        for target in re.findall(
+            r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", file.read_text("utf-8")
+        )
     ]
     assert Path("copy/docs/choices.md").resolve() in links
     assert set(links) <= files
@@ -117,22 +130,33 @@ def test_a_claim_runs_alone_and_a_grid_of_slips_gathers_into_one_table():
     for slip in ("0.2", "0.4"):
         options = ["-p", "slip", slip, "-p", "runs", "5", "-p", "problems", "60"]
         assert main(["reproduce", "s11", "--out", f"out/{slip}", *options]) == 0
-    parts = pd.concat(pd.read_csv(path) for path in sorted(Path("out").glob("*/claim_parts.csv")))
+    parts = pd.concat(
+        pd.read_csv(path) for path in sorted(Path("out").glob("*/claim_parts.csv"))
+    )
     assert parts.groupby(["slip", "preset"]).size().tolist() == [2] * 4
     assert ((parts["low"] <= parts["value"]) & (parts["value"] <= parts["high"])).all()
     (row,) = read_claims("out/0.4")
-    assert (row["claim"], row["verdict"], row["slip"], row["runs"]) == ("S11", "not applicable", "0.4", "5")
+    assert (row["claim"], row["verdict"], row["slip"], row["runs"]) == (
+        "S11",
+        "not applicable",
+        "0.4",
+        "5",
+    )
     assert Path("out/0.4/figures/S11.png").exists()
 
 
 def test_a_console_without_mu_does_not_stop_the_command():
     command = [sys.executable, "-m", "xcs_core", "notebooks", "XCSμ"]
-    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
     assert (done.returncode, done.stderr) == (0, b"")
 
 
 @pytest.mark.slow
-def test_pages_link_to_pages_and_a_failed_one_stops_no_other(bundled, monkeypatch, capsys, caplog):
+def test_pages_link_to_pages_and_a_failed_one_stops_no_other(
+    bundled, monkeypatch, capsys, caplog
+):
     from nbconvert import HTMLExporter
 
     def export(exporter, notebook, resources, usual=HTMLExporter.from_notebook_node):
@@ -145,22 +169,50 @@ def test_pages_link_to_pages_and_a_failed_one_stops_no_other(bundled, monkeypatc
     (bundled / "files.md").write_text("[first](../notebooks/01_first.ipynb)")
     write_notebook(bundled / "00_broken.ipynb", "judge('S2')")
     mine = nbformat.read(
-        write_notebook(Path("mine.ipynb"), "judge('S3', own=own)", parameters="own = 'a=b'"), 4
+        write_notebook(
+            Path("mine.ipynb"), "judge('S3', own=own)", parameters="own = 'a=b'"
+        ),
+        4,
     )
-    mine.cells.append(nbformat.v4.new_markdown_cell("[next](02_second.ipynb) [how](../docs/files.md)"))
+    mine.cells.append(
+        nbformat.v4.new_markdown_cell("[next](02_second.ipynb) [how](../docs/files.md)")
+    )
     nbformat.write(mine, "mine.ipynb")
 
-    assert main(["reproduce", "00", "mine.ipynb", "--out", "out", "--html", "-p", "own", "c=d"]) == 1
+    assert (
+        main(
+            [
+                "reproduce",
+                "00",
+                "mine.ipynb",
+                "--out",
+                "out",
+                "--html",
+                "-p",
+                "own",
+                "c=d",
+            ]
+        )
+        == 1
+    )
 
     assert "00_broken has no web page. KeyError" in capsys.readouterr().err
     assert "unknown parameter" not in caplog.text
-    assert [(row["claim"], row["own"]) for row in read_claims("out")] == [("S2", ""), ("S3", "c=d")]
+    assert [(row["claim"], row["own"]) for row in read_claims("out")] == [
+        ("S2", ""),
+        ("S3", "c=d"),
+    ]
     links = [
         page.parent / link["href"].partition("#")[0]
         for page in Path("out").rglob("*.html")
-        for link in BeautifulSoup(page.read_bytes(), "html.parser").select("a[href]:not([href^='#'])")
+        for link in BeautifulSoup(page.read_bytes(), "html.parser").select(
+            "a[href]:not([href^='#'])"
+        )
     ]
-    assert {Path("out/reference/02_second.html"), Path("out/reference/files.html")} <= set(links)
+    assert {
+        Path("out/reference/02_second.html"),
+        Path("out/reference/files.html"),
+    } <= set(links)
     assert all(each.exists() for each in links)
 
 
@@ -169,7 +221,13 @@ def test_claims_are_in_reading_order_and_text_is_never_a_formula(tmp_path):
     write_claims([*verdicts, {"claim": "S2", "maze": "=1+1", "gain": -0.5}], tmp_path)
     rows = read_claims(tmp_path)
     assert [row["claim"] for row in rows] == ["S2", "S16", "M2", "M10", "A1"]
-    assert rows[0] == {"claim": "S2", "verdict": "", "departure_verdict": "", "maze": "'=1+1", "gain": "-0.5"}
+    assert rows[0] == {
+        "claim": "S2",
+        "verdict": "",
+        "departure_verdict": "",
+        "maze": "'=1+1",
+        "gain": "-0.5",
+    }
 
 
 def test_a_users_own_file_among_the_verdicts_survives(tmp_path):
@@ -189,18 +247,27 @@ def test_a_users_cache_is_used_and_kept(tmp_path, monkeypatch):
 def test_importing_the_command_loads_nothing_heavy():
     heavy = "{'numba', 'pandas', 'matplotlib', 'papermill', 'IPython'}"
     script = f"import sys, xcs_core.cli; print(*{heavy} & sys.modules.keys())"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+    )
 
 
 @pytest.mark.slow
-def test_reproduce_gives_each_notebook_its_parameters_in_this_interpreter(bundled, tmp_path, monkeypatch):
+def test_reproduce_gives_each_notebook_its_parameters_in_this_interpreter(
+    bundled, tmp_path, monkeypatch
+):
     stranger = tmp_path / "jupyter/kernels/python3"
     stranger.mkdir(parents=True)
-    (stranger / "kernel.json").write_text(json.dumps({"argv": ["no-such-python"], "display_name": "Other"}))
+    (stranger / "kernel.json").write_text(
+        json.dumps({"argv": ["no-such-python"], "display_name": "Other"})
+    )
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
     Path("my maze.txt").write_text("TTTT\nT.FT\nTTTT\n")
     cache = "cache=os.environ['XCS_CORE_CACHE']"
-    write_notebook(bundled / "01_first.ipynb", f"judge('M1', seen=repr((runs, 'own' in dir())), {cache})")
+    write_notebook(
+        bundled / "01_first.ipynb",
+        f"judge('M1', seen=repr((runs, 'own' in dir())), {cache})",
+    )
     write_notebook(
         Path("mine.ipynb"),
         f"judge('S1', seen=repr((slips, own, size, os.path.exists(maze), sys.executable)), {cache})",
@@ -208,10 +275,19 @@ def test_reproduce_gives_each_notebook_its_parameters_in_this_interpreter(bundle
         parameters="slips = None\nown = ''\nsize = 0\nmaze = None",
     )
     text = '<script>"μ" \\n {x}\n'
-    values = {"runs": "1e1", "slips": "0.1,0.2", "own": text, "size": "3", "maze": "my maze.txt"}
+    values = {
+        "runs": "1e1",
+        "slips": "0.1,0.2",
+        "own": text,
+        "size": "3",
+        "maze": "my maze.txt",
+    }
     options = [word for pair in values.items() for word in ("-p", *pair)]
 
-    assert main(["reproduce", "01", "mine.ipynb", "--out", "out {a}", "--html", *options]) == 0
+    assert (
+        main(["reproduce", "01", "mine.ipynb", "--out", "out {a}", "--html", *options])
+        == 0
+    )
 
     mine, first = read_claims("out {a}")
     assert first["seen"] == "(10, False)"
@@ -243,14 +319,26 @@ def test_reproduce_carries_on_and_counts_only_notebooks_that_finished(bundled, c
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 def test_ctrl_c_stops_the_kernel_without_a_traceback():
-    announce = "pathlib.Path('new').write_text(str(os.getpid())); os.rename('new', 'pid')"
+    announce = (
+        "pathlib.Path('new').write_text(str(os.getpid())); os.rename('new', 'pid')"
+    )
     write_notebook(Path("long.ipynb"), f"judge('S1'); {announce}; time.sleep(60)")
-    command = [sys.executable, "-m", "xcs_core", "reproduce", "long.ipynb", "--out", "out"]
+    command = [
+        sys.executable,
+        "-m",
+        "xcs_core",
+        "reproduce",
+        "long.ipynb",
+        "--out",
+        "out",
+    ]
     with subprocess.Popen(
         command,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs ignore it
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # background jobs ignore it
     ) as process:
         deadline = time.monotonic() + 60
         while not Path("pid").exists() and time.monotonic() < deadline:
@@ -267,13 +355,29 @@ def test_ctrl_c_stops_the_kernel_without_a_traceback():
 
 @pytest.mark.slow
 def test_a_refreshed_notebook_is_bare_and_strict_nbval_guards_its_numbers(tmp_path):
-    path = write_notebook(tmp_path / "shown.ipynb", "import ipywidgets; ipywidgets.Button()", "print(6 * 7)")
+    path = write_notebook(
+        tmp_path / "shown.ipynb",
+        "import ipywidgets; ipywidgets.Button()",
+        "print(6 * 7)",
+    )
     refresh(path, {})
     text = path.read_text(encoding="utf-8")
-    assert not any(word in text for word in ("papermill", "iopub", "model_id", "widget-state"))
+    assert not any(
+        word in text for word in ("papermill", "iopub", "model_id", "widget-state")
+    )
 
-    path.with_name("changed.ipynb").write_text(text.replace('"42\\n"', '"43\\n"'), encoding="utf-8")
-    nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "shown.ipynb", "changed.ipynb"]
+    path.with_name("changed.ipynb").write_text(
+        text.replace('"42\\n"', '"43\\n"'), encoding="utf-8"
+    )
+    nbval = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "--nbval",
+        "--nbval-current-env",
+        "shown.ipynb",
+        "changed.ipynb",
+    ]
     report = subprocess.run(nbval, capture_output=True, text=True, timeout=120).stdout
     assert "FAILED changed.ipynb" in report
     assert "1 failed, 7 passed" in report
@@ -281,7 +385,25 @@ def test_a_refreshed_notebook_is_bare_and_strict_nbval_guards_its_numbers(tmp_pa
 
 def test_a_claim_says_that_it_has_no_page_and_titles_its_panels_in_words(capsys):
     assert (
-        main(["reproduce", "S11", "--out", "out", "--html", "-p", "runs", "1", "-p", "problems", "20"]) == 0
+        main(
+            [
+                "reproduce",
+                "S11",
+                "--out",
+                "out",
+                "--html",
+                "-p",
+                "runs",
+                "1",
+                "-p",
+                "problems",
+                "20",
+            ]
+        )
+        == 0
     )
     assert "A claim has no web page" in capsys.readouterr().out
-    assert set(pd.read_csv("out/figures/S11.csv")["panel"]) == {"as stated", "with the departure"}
+    assert set(pd.read_csv("out/figures/S11.csv")["panel"]) == {
+        "as stated",
+        "with the departure",
+    }

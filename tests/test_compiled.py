@@ -12,8 +12,17 @@ from xcs_core.runs.jobs import job_for
 from xcs_core.runs.keeping import key
 from xcs_core.settings import LEARNER_PRESETS
 
-WOODS1, SHORT = xc.load_maze("woods1", slip=0.3), xc.Schedule(problems=200, max_steps=40, final_tests=20)
-BUSY = xc.XCS(population_size=150, ga_threshold=5, specify=True, specify_experience=3, ga_subsumption=False)
+WOODS1, SHORT = (
+    xc.load_maze("woods1", slip=0.3),
+    xc.Schedule(problems=200, max_steps=40, final_tests=20),
+)
+BUSY = xc.XCS(
+    population_size=150,
+    ga_threshold=5,
+    specify=True,
+    specify_experience=3,
+    ga_subsumption=False,
+)
 
 
 class Restated(xc.CompiledXCS):
@@ -37,7 +46,11 @@ class TheOtherThree(xc.CompiledXCS):
 
     def accuracy(self, rule):
         threshold = self.settings.error_threshold
-        return self.settings.alpha * (threshold / rule.error) if rule.error > threshold else 1.0
+        return (
+            self.settings.alpha * (threshold / rule.error)
+            if rule.error > threshold
+            else 1.0
+        )
 
     def choose_action(self, predictions, learning):
         actions = list(predictions)
@@ -66,18 +79,30 @@ def test_restating_the_engine_gives_its_bits_under_every_preset(preset):
 
 @pytest.mark.parametrize("order", ["error_first", "prediction_first"])
 def test_the_other_three_methods_restate_it_too(order):
-    settings = BUSY.replace(nu=1, random_ties=False, exploration_rate=0.5, update_order=order)
+    settings = BUSY.replace(
+        nu=1, random_ties=False, exploration_rate=0.5, update_order=order
+    )
     assert_same_bits(quick(TheOtherThree(settings)), quick(settings))
 
 
 def test_a_parameter_acts_by_hand_and_is_checked():
-    rule = {"condition": "#" * 16, "action": "E", "prediction": 800, "experience": 50, "updates": 7}
+    rule = {
+        "condition": "#" * 16,
+        "action": "E",
+        "prediction": 800,
+        "experience": 50,
+        "updates": 7,
+    }
     learner, one_step = (
         Restated(xc.XCS(covering="empty"), strength=0.5),
         xc.Schedule(problems=0, final_tests=1),
     )
-    result = xc.run(learner, xc.Maze(("TTTT", "T.FT", "TTTT")), one_step, 1, rules=[rule])
-    assert result.population()[["prediction", "updates"]].to_numpy().tolist() == [[820, 8]]
+    result = xc.run(
+        learner, xc.Maze(("TTTT", "T.FT", "TTTT")), one_step, 1, rules=[rule]
+    )
+    assert result.population()[["prediction", "updates"]].to_numpy().tolist() == [
+        [820, 8]
+    ]
     with pytest.raises(TypeError, match="Did you mean 'strength'"):
         Restated(strenght=2)
     with pytest.raises(ValueError, match="strength must be something like 1"):
@@ -86,20 +111,27 @@ def test_a_parameter_acts_by_hand_and_is_checked():
 
 def test_own_numbers_start_at_0_and_are_inherited_through_rebuilds():
     rules = xc.run(Restated(BUSY), WOODS1, xc.Schedule(problems=2000), 1).population()
-    covered, children = rules.query("origin == 'covering'"), rules.query("origin != 'covering'")
+    covered, children = (
+        rules.query("origin == 'covering'"),
+        rules.query("origin != 'covering'"),
+    )
     assert covered["updates"].tolist() == covered["experience"].tolist()
     assert {"GA", "Specify"} == set(children["origin"])
     assert (children["updates"] >= children["experience"]).all()
     assert (children["updates"] % 1 > 0).any()  # crossover takes the mean
 
 
-@pytest.mark.parametrize("backend", ["threading", pytest.param("loky", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "backend", ["threading", pytest.param("loky", marks=pytest.mark.slow)]
+)
 def test_any_backend_gives_the_same_bits(backend):
     class InANotebook(Restated):
         strength = 0.9
 
     with joblib.parallel_config(backend=backend):
-        assert quick(InANotebook(BUSY), 2, n_jobs=2) == quick(InANotebook(BUSY), 2, n_jobs=1)
+        assert quick(InANotebook(BUSY), 2, n_jobs=2) == quick(
+            InANotebook(BUSY), 2, n_jobs=1
+        )
 
 
 @pytest.mark.slow
@@ -107,31 +139,52 @@ def test_dask_gives_the_same_bits():
     class InANotebook(Restated):
         strength = 0.9
 
-    with pytest.importorskip("distributed").Client(n_workers=1, dashboard_address=None, host="127.0.0.1"):
+    with pytest.importorskip("distributed").Client(
+        n_workers=1, dashboard_address=None, host="127.0.0.1"
+    ):
         with joblib.parallel_config(backend="dask"):
             elsewhere = quick(InANotebook(BUSY), 2)
         assert elsewhere == quick(InANotebook(BUSY), 2)
 
 
 def test_a_sweep_takes_its_parameters_and_keeps_its_runs(tmp_path):
-    learners, grid = {"XCS": BUSY, "mine": Restated(BUSY)}, {"strength": [1, 0.2], "beta": [0.1]}
+    learners, grid = (
+        {"XCS": BUSY, "mine": Restated(BUSY)},
+        {"strength": [1, 0.2], "beta": [0.1]},
+    )
     table = xc.sweep(learners, WOODS1, SHORT, grid=grid, runs=1, folder=tmp_path)
     weak = quick(Restated(BUSY.replace(beta=0.1), strength=0.2)).final_steps()[0]
     assert table["final_steps"].tolist() == [*[table["final_steps"][0]] * 3, weak]
     assert weak != table["final_steps"][0]
     assert len(list(tmp_path.iterdir())) == 3
-    assert xc.sweep(learners, WOODS1, SHORT, grid=grid, runs=1, folder=tmp_path).equals(table)
+    assert xc.sweep(learners, WOODS1, SHORT, grid=grid, runs=1, folder=tmp_path).equals(
+        table
+    )
 
 
 def test_kept_runs_are_keyed_on_the_code_and_on_what_it_reads():
     def made(body="SCALE * helper(rule)", scale=1.0, helper="1.0", **parameters):
         names = {"xc": xc, "SCALE": scale, "__name__": "notebook"}
         exec(f"def helper(rule): return {helper}", names)
-        exec(f"class Mine(xc.CompiledXCS):\n  k = 1\n  def accuracy(self, rule): return {body}", names)
+        exec(
+            f"class Mine(xc.CompiledXCS):\n  k = 1\n  def accuracy(self, rule): return {body}",
+            names,
+        )
         return key(job_for(names["Mine"](**parameters), WOODS1, SHORT, 0), 1)
 
     assert made() == made()
-    assert len({made(), made("SCALE + helper(rule)"), made(scale=2.0), made(helper="2.0"), made(k=2)}) == 5
+    assert (
+        len(
+            {
+                made(),
+                made("SCALE + helper(rule)"),
+                made(scale=2.0),
+                made(helper="2.0"),
+                made(k=2),
+            }
+        )
+        == 5
+    )
 
 
 def test_a_result_saves_whole_and_loads_without_the_class(tmp_path):
@@ -146,14 +199,23 @@ def test_a_result_saves_whole_and_loads_without_the_class(tmp_path):
 
 
 @pytest.mark.parametrize("setting", [{"momentum": 0.5}, {"register": "stack"}])
-def test_a_setting_from_a_later_release_is_named_and_not_called_damage(setting, tmp_path):
+def test_a_setting_from_a_later_release_is_named_and_not_called_damage(
+    setting, tmp_path
+):
     quick(BUSY).save(tmp_path / "now")
-    with zipfile.ZipFile(tmp_path / "now") as old, zipfile.ZipFile(tmp_path / "later", "w") as new:
+    with (
+        zipfile.ZipFile(tmp_path / "now") as old,
+        zipfile.ZipFile(tmp_path / "later", "w") as new,
+    ):
         header = json.loads(old.read("header.json"))
         header["learner"] |= setting
         for name in old.namelist():
-            new.writestr(name, json.dumps(header) if name == "header.json" else old.read(name))
-    with pytest.raises(ValueError, match=f"later has the setting {next(iter(setting))}=.*does not know"):
+            new.writestr(
+                name, json.dumps(header) if name == "header.json" else old.read(name)
+            )
+    with pytest.raises(
+        ValueError, match=f"later has the setting {next(iter(setting))}=.*does not know"
+    ):
         xc.load_result(tmp_path / "later")
 
 
@@ -161,7 +223,9 @@ def test_a_claim_does_not_judge_a_variant():
     claim = xc.claim("S11")
     papers = claim.run(runs=1)
     usual = papers["XCSμ"]
-    judgement = claim.judge(papers | {"XCSμ": xc.run(Restated(usual.learner), usual.maze, runs=1)})
+    judgement = claim.judge(
+        papers | {"XCSμ": xc.run(Restated(usual.learner), usual.maze, runs=1)}
+    )
     assert judgement.differences == ("XCSμ: the learner is Restated, not the paper's",)
 
 
@@ -171,11 +235,31 @@ UPDATE = "update_prediction(self, rule, payoff, rate, action_set)"
 @pytest.mark.parametrize(
     ("method", "body", "error", "words"),
     [
-        ("update_predicton(self, rule)", "pass", TypeError, "Did you mean 'update_prediction'"),
+        (
+            "update_predicton(self, rule)",
+            "pass",
+            TypeError,
+            "Did you mean 'update_prediction'",
+        ),
         ("accuracy(self)", "return 1", TypeError, r"must take \(self, rule\)"),
-        ("accuracy(self, rule)", "return np.random.random()", ValueError, "no seed decides"),
-        ("accuracy(self, rule)", "return rule.eror", ValueError, "(?s)cannot compile.*eror"),
-        ("accuracy(self, rule)", "return sorted(open('x'))", ValueError, "cannot compile"),
+        (
+            "accuracy(self, rule)",
+            "return np.random.random()",
+            ValueError,
+            "no seed decides",
+        ),
+        (
+            "accuracy(self, rule)",
+            "return rule.eror",
+            ValueError,
+            "(?s)cannot compile.*eror",
+        ),
+        (
+            "accuracy(self, rule)",
+            "return sorted(open('x'))",
+            ValueError,
+            "cannot compile",
+        ),
         ("accuracy(self, rule)", "pass", ValueError, "must return a number"),
         ("accuracy(self, rule)", "return 0", ValueError, "the accuracy 0"),
         ("accuracy(self, rule)", "return -1.0", ValueError, "negative"),
@@ -183,10 +267,30 @@ UPDATE = "update_prediction(self, rule, payoff, rate, action_set)"
         (UPDATE, "rule.prediction = np.nan", ValueError, "NaN"),
         (UPDATE, "rule.prediction /= rule.noise", ValueError, "ZeroDivisionError"),
         (UPDATE, "action_set[0].numerosity = 0", ValueError, "numerosity"),
-        (UPDATE.replace("prediction", "error"), "raise KeyError('mine')", ValueError, "KeyError: 'mine'"),
-        ("select(self, action_set)", "return action_set[10**7]", ValueError, "IndexError"),
-        ("select(self, action_set)", "return 0", ValueError, "must return one of action_set's rules"),
-        ("choose_action(self, predictions, learning)", "return 99", ValueError, "not among"),
+        (
+            UPDATE.replace("prediction", "error"),
+            "raise KeyError('mine')",
+            ValueError,
+            "KeyError: 'mine'",
+        ),
+        (
+            "select(self, action_set)",
+            "return action_set[10**7]",
+            ValueError,
+            "IndexError",
+        ),
+        (
+            "select(self, action_set)",
+            "return 0",
+            ValueError,
+            "must return one of action_set's rules",
+        ),
+        (
+            "choose_action(self, predictions, learning)",
+            "return 99",
+            ValueError,
+            "not among",
+        ),
     ],
 )
 def test_a_mistake_is_an_error_that_names_the_method(method, body, error, words):

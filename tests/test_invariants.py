@@ -30,7 +30,9 @@ def values_of(field):
     if isinstance(field.default, str):
         return st.sampled_from(allowed)
     if isinstance(field.default, int):
-        return st.sampled_from([allowed[0], field.default, allowed[1]]) | st.integers(allowed[0], 30)
+        return st.sampled_from([allowed[0], field.default, allowed[1]]) | st.integers(
+            allowed[0], 30
+        )
     return st.just(field.default) | st.floats(*allowed)
 
 
@@ -53,18 +55,26 @@ def learners(draw):
 @st.composite
 def mazes(draw):
     width, symbols = draw(st.integers(2, 6)), draw(st.sampled_from(["...T", "....OQG"]))
-    rows = draw(st.lists(st.text(st.sampled_from(symbols), min_size=width, max_size=width), max_size=4))
+    rows = draw(
+        st.lists(
+            st.text(st.sampled_from(symbols), min_size=width, max_size=width),
+            max_size=4,
+        )
+    )
     try:
         maze = xc.Maze(("F" + "." * (width - 1), *rows))
     except ValueError:
         reject()
     return maze.with_slip(
-        draw(st.sampled_from([0, 0.3, 1])), model=draw(st.sampled_from(["turn", "uniform"]))
+        draw(st.sampled_from([0, 0.3, 1])),
+        model=draw(st.sampled_from(["turn", "uniform"])),
     )
 
 
 def built(learner, maze, problems, seed):
-    schedule = engine_values(xc.Schedule(problems=problems, max_steps=20, final_tests=problems // 4))
+    schedule = engine_values(
+        xc.Schedule(problems=problems, max_steps=20, final_tests=problems // 4)
+    )
     schedule |= {
         **maze.noise._asdict(),
         "frozen": False,
@@ -85,7 +95,11 @@ def built(learner, maze, problems, seed):
 
 
 @settings(
-    max_examples=250, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+    max_examples=250,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 @given(learners(), mazes(), st.integers(0, 1000))
 def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
@@ -103,11 +117,18 @@ def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
         == rules["numerosity"].sum()
         <= learner.population_size
     )
-    assert len(set(rules[["care", "value", "action"]].tolist())) == len(rules) == totals.macroclassifiers
+    assert (
+        len(set(rules[["care", "value", "action"]].tolist()))
+        == len(rules)
+        == totals.macroclassifiers
+    )
     assert not np.any(rules["value"] & ~rules["care"])
-    assert 0 <= rules["action"].min() <= rules["action"].max() < action_counts(learner)[1]
+    assert (
+        0 <= rules["action"].min() <= rules["action"].max() < action_counts(learner)[1]
+    )
     assert all(
-        np.isfinite(rules[name]).all() for name in ("prediction", "error", "noise", "fitness", "set_size")
+        np.isfinite(rules[name]).all()
+        for name in ("prediction", "error", "noise", "fitness", "set_size")
     )
     assert rules["fitness"].min() > 0
     assert 0 <= rules["prediction"].min() <= rules["prediction"].max() <= 1000 + 1e-6
@@ -116,8 +137,14 @@ def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
 
     assert totals.fitness == pytest.approx(rules["fitness"].sum(), abs=1e-8)
     for name in ("prediction", "error"):
-        assert totals[name] == pytest.approx(rules[name] @ rules["numerosity"], abs=1e-5)
-    assert totals.tickets == population.tickets[slots].sum() == population.block_tickets.sum()
+        assert totals[name] == pytest.approx(
+            rules[name] @ rules["numerosity"], abs=1e-5
+        )
+    assert (
+        totals.tickets
+        == population.tickets[slots].sum()
+        == population.block_tickets.sum()
+    )
     for probe, sensors in enumerate(world.inputs):
         indexed = population.matching[slots >> 6, probe] >> (slots & 63) & 1
         scanned = (
@@ -127,14 +154,24 @@ def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
 
 
 @settings(
-    max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+    max_examples=60,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 @given(learners() | st.just(xc.QLearning()), mazes())
 @pytest.mark.filterwarnings("ignore::xcs_core.mazes.DistantFoodWarning")
 def test_every_real_result_passes_the_checks_of_loading(tmp_path, learner, maze):
-    fresh = xc.run(learner, maze, xc.Schedule(problems=200, max_steps=20), runs=2, record_steps=3)
+    fresh = xc.run(
+        learner, maze, xc.Schedule(problems=200, max_steps=20), runs=2, record_steps=3
+    )
     further = fresh.agent(1).train(xc.Schedule(problems=5, max_steps=9))
-    for result in (fresh, further, fresh.agent().test(problems=4, max_steps=9, record_steps=9)):
+    for result in (
+        fresh,
+        further,
+        fresh.agent().test(problems=4, max_steps=9, record_steps=9),
+    ):
         result.save(tmp_path / "saved")
         assert xc.load_result(tmp_path / "saved") == result
 
@@ -144,12 +181,22 @@ def test_every_real_result_passes_the_checks_of_loading(tmp_path, learner, maze)
     [
         xc.XCS(population_size=60),
         xc.XCS.preset("lanzi1999", population_size=80, estimate_noise=True),
-        xc.XCS.preset("lanzi1998", population_size=80, memory_bits=2, specify=True, specify_experience=1),
-        xc.XCS.preset("lanzi1998_departure", population_size=80, memory_bits=1, ga_threshold=5),
+        xc.XCS.preset(
+            "lanzi1998",
+            population_size=80,
+            memory_bits=2,
+            specify=True,
+            specify_experience=1,
+        ),
+        xc.XCS.preset(
+            "lanzi1998_departure", population_size=80, memory_bits=1, ga_threshold=5
+        ),
         xc.XCS.preset("aliased", population_size=80, ga_threshold=5),
     ],
 )
-def test_the_python_interpreter_gives_the_same_bits_as_the_compiler(learner, monkeypatch):
+def test_the_python_interpreter_gives_the_same_bits_as_the_compiler(
+    learner, monkeypatch
+):
     """So the compiler fuses and reorders no arithmetic, and the hand-worked tests speak for compiled code."""
     outcomes = []
     for run_xcs in (entry.run_xcs, xcs.run_xcs):
@@ -166,7 +213,11 @@ def test_no_access_is_out_of_bounds():
     test = f"{__file__}::test_the_population_and_its_indexes_stay_sound"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
     done = subprocess.run(
-        command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True, timeout=900
+        command,
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+        timeout=900,
     )
     assert done.returncode == 0, done.stdout
 

@@ -16,18 +16,37 @@ from xcs_core.cli.bundle import copy_notebooks
 
 pytestmark = pytest.mark.slow
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+BROWSER = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))),
+    None,
+)
+QUIET = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 PATIENCE_MS = 240_000  # a cold compilation on a busy machine
 
 
 def python_module(*arguments, cwd):
-    return subprocess.run([sys.executable, "-m", *arguments], cwd=cwd, capture_output=True, encoding="utf-8")
+    return subprocess.run(
+        [sys.executable, "-m", *arguments],
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+    )
 
 
 def papermill(tmp_path, *parameters):
     flags = [word for pair in parameters for word in ("-p", *pair.split())]
-    done = python_module("papermill", NOTEBOOKS / "03_xcsmu_global.ipynb", "out.ipynb", *flags, cwd=tmp_path)
+    done = python_module(
+        "papermill",
+        NOTEBOOKS / "03_xcsmu_global.ipynb",
+        "out.ipynb",
+        *flags,
+        cwd=tmp_path,
+    )
     return done, (tmp_path / "out.ipynb").read_text("utf-8")
 
 
@@ -47,10 +66,16 @@ def test_a_misspelt_parameter_stops_the_notebook_before_it_computes(tmp_path):
 
 def test_a_changed_number_fails_the_check_of_a_notebook(tmp_path):
     notebook = nbformat.read(NOTEBOOKS / "03_xcsmu_global.ipynb", 4)
-    first_output = next(i for i, cell in enumerate(notebook.cells) if cell.get("outputs"))
+    first_output = next(
+        i for i, cell in enumerate(notebook.cells) if cell.get("outputs")
+    )
     notebook.cells = notebook.cells[: first_output + 1]
-    (tmp_path / "changed.ipynb").write_text(nbformat.writes(notebook).replace("5.9736", "5.9737"), "utf-8")
-    done = python_module("pytest", "--nbval", "--nbval-current-env", "changed.ipynb", cwd=tmp_path)
+    (tmp_path / "changed.ipynb").write_text(
+        nbformat.writes(notebook).replace("5.9736", "5.9737"), "utf-8"
+    )
+    done = python_module(
+        "pytest", "--nbval", "--nbval-current-env", "changed.ipynb", cwd=tmp_path
+    )
     assert "1 failed, 2 passed" in done.stdout
     assert "5.9736" in done.stdout
 
@@ -80,9 +105,14 @@ def lab(tmp_path):
         f"--LabApp.app_settings_dir={NOTEBOOKS.parent / '.jupyter'}",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    private = {name: str(tmp_path / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
+    private = {
+        name: str(tmp_path / name)
+        for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
+    }
     server = subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *options], cwd=tmp_path, env=os.environ | private
+        [sys.executable, "-m", "jupyterlab", *options],
+        cwd=tmp_path,
+        env=os.environ | private,
     )
     try:
         wait_for(port)
@@ -90,7 +120,9 @@ def lab(tmp_path):
             browser = driver.chromium.launch(executable_path=BROWSER, args=QUIET)
             page = browser.new_page(viewport={"width": 1300, "height": 1500})
             page.set_default_timeout(PATIENCE_MS)
-            page.goto(f"http://127.0.0.1:{port}/lab/tree/13_playground.ipynb?token={token}")
+            page.goto(
+                f"http://127.0.0.1:{port}/lab/tree/13_playground.ipynb?token={token}"
+            )
             wait_until_idle(page)
             yield page
             browser.close()
@@ -115,7 +147,10 @@ def wait_until_idle(lab):
 
 
 def command(lab, name, **arguments):
-    lab.evaluate("([name, given]) => { window.jupyterapp.commands.execute(name, given) }", [name, arguments])
+    lab.evaluate(
+        "([name, given]) => { window.jupyterapp.commands.execute(name, given) }",
+        [name, arguments],
+    )
 
 
 def wait_for_status(lab, text):
@@ -134,9 +169,17 @@ def test_the_playground_answers_stops_and_survives_a_reload(lab):
         seen.append(lab.locator(".xcs-numbers").text_content().strip())
     wait_for_status(lab, "Done.")
     lab.get_by_text("The code that reproduces this").click()
-    assert "with_slip(0.3)" in lab.locator(".jp-OutputArea pre", has_text="population_size=").text_content()
+    assert (
+        "with_slip(0.3)"
+        in lab.locator(".jp-OutputArea pre", has_text="population_size=").text_content()
+    )
 
-    for slider in ("problems", "runs", "population_size", "memory_bits"):  # many minutes of work
+    for slider in (
+        "problems",
+        "runs",
+        "population_size",
+        "memory_bits",
+    ):  # many minutes of work
         lab.locator(f".xcs-{slider} .noUi-handle").press("End")
     wait_for_status(lab, "Running")
     lab.locator(".xcs-stop").click()
@@ -159,14 +202,20 @@ def test_the_playground_answers_stops_and_survives_a_reload(lab):
 
 def test_sliders_run_alone_progress_leaves_no_widget_and_links_open(lab, tmp_path):
     command(lab, "docmanager:open", path="03_xcsmu_global.ipynb")
-    lab.wait_for_function("window.jupyterapp.shell.currentWidget.title.label.startsWith('03')")
+    lab.wait_for_function(
+        "window.jupyterapp.shell.currentWidget.title.label.startsWith('03')"
+    )
     wait_until_idle(lab)
-    sources = [cell.source for cell in nbformat.read(tmp_path / "03_xcsmu_global.ipynb", 4).cells]
+    sources = [
+        cell.source
+        for cell in nbformat.read(tmp_path / "03_xcsmu_global.ipynb", 4).cells
+    ]
 
     def run_cell(words):
         index = next(i for i, source in enumerate(sources) if words in source)
         lab.evaluate(
-            "index => { window.jupyterapp.shell.currentWidget.content.activeCellIndex = index }", index
+            "index => { window.jupyterapp.shell.currentWidget.content.activeCellIndex = index }",
+            index,
         )
         command(lab, "notebook:run-cell")
 
@@ -186,7 +235,9 @@ def test_sliders_run_alone_progress_leaves_no_widget_and_links_open(lab, tmp_pat
     lab.get_by_role("link", name="a search").click()
     lab.locator(".jp-MarkdownViewer h1", has_text="Our choices").wait_for()
     lab.locator(".jp-MarkdownViewer a[href*='07_xcsm_woods']").first.click()
-    lab.wait_for_function("window.jupyterapp.shell.currentWidget.title.label.startsWith('07')")
+    lab.wait_for_function(
+        "window.jupyterapp.shell.currentWidget.title.label.startsWith('07')"
+    )
 
 
 def go_to_last_cell(lab):
@@ -226,7 +277,10 @@ def test_no_run_outlives_its_stop_button(lab):
     lab.locator(".xcs-population_size .widget-readout").fill("700")
     lab.keyboard.press("Enter")
     wait_for_status(lab, "Done.")
-    assert "population_size=700" in lab.locator(".jp-OutputArea pre", has_text="my_maze").last.text_content()
+    assert (
+        "population_size=700"
+        in lab.locator(".jp-OutputArea pre", has_text="my_maze").last.text_content()
+    )
 
     start_a_long_run(lab)
     assert busy_panels(lab)
@@ -241,7 +295,9 @@ def test_no_run_outlives_its_stop_button(lab):
     start_a_long_run(lab)
     lab.reload()
     wait_until_idle(lab)
-    for _ in range(100):  # the page asks for its widgets a moment after it has connected
+    for _ in range(
+        100
+    ):  # the page asks for its widgets a moment after it has connected
         if not (busy := busy_panels(lab)):
             break
         time.sleep(0.2)
@@ -252,7 +308,9 @@ def test_a_panel_that_has_lost_its_kernel_says_to_run_the_cell(lab):
     command(lab, "notebook:run-all-cells")
     wait_for_status(lab, "Move a slider")
     lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
-    lab.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()")
+    lab.evaluate(
+        "window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()"
+    )
     lab.reload()
     wait_until_idle(lab)
     go_to_last_cell(lab)

@@ -28,7 +28,9 @@ def test_the_solutions_are_right_and_mistakes_are_explained(capsys):
     for cell, following in pairwise(CELLS):
         if "exercise" in cell.metadata.get("tags", []):
             assert "Right." not in str(cell.outputs)
-            exec(re.search(r"```python\n(.*?)```", following.source, re.DOTALL)[1], names)
+            exec(
+                re.search(r"```python\n(.*?)```", following.source, re.DOTALL)[1], names
+            )
             assert capsys.readouterr().out.endswith("Right.\n")
             solved += 1
         elif cell.cell_type == "code":

@@ -6,7 +6,15 @@ import sys
 
 import pytest
 
-from xcs_core.mazes import BUNDLED, FOOD, MOVES, DistantFoodWarning, Maze, load_maze, warn_if_food_is_far
+from xcs_core.mazes import (
+    BUNDLED,
+    FOOD,
+    MOVES,
+    DistantFoodWarning,
+    Maze,
+    load_maze,
+    warn_if_food_is_far,
+)
 
 CORRIDOR = Maze(("TTTTT", "T..FT", "TTTTT"))
 
@@ -25,11 +33,16 @@ def test_sensors_run_clockwise_from_north():
 def test_two_kinds_of_obstacle_or_food_take_three_bits():
     maze = Maze(("OQF", "Q.G", "O.O"))
     assert maze.input_bits == 24
-    assert maze.sensors((1, 1)) == "".join(["011", "110", "111", "010", "000", "010", "011", "010"])
+    assert maze.sensors((1, 1)) == "".join(
+        ["011", "110", "111", "010", "000", "010", "011", "010"]
+    )
 
 
 def test_a_move_goes_on_feeds_or_is_blocked():
-    assert CORRIDOR.next_cell.tolist() == [[0, 0, 1, 0, 0, 0, 0, 0], [1, 1, FOOD, 1, 1, 1, 0, 1]]
+    assert CORRIDOR.next_cell.tolist() == [
+        [0, 0, 1, 0, 0, 0, 0, 0],
+        [1, 1, FOOD, 1, 1, 1, 0, 1],
+    ]
 
 
 def test_moves_wrap_around():
@@ -45,7 +58,10 @@ def test_slip_in_some_cells_keeps_that_of_the_others():
 def test_a_maze_is_a_value():
     maze = load_maze("maze4", slip=0.25)
     assert not maze.inputs.flags.writeable
-    for copy in (pickle.loads(pickle.dumps(maze)), Maze(list(maze.rows), list(maze.slips), maze.name)):
+    for copy in (
+        pickle.loads(pickle.dumps(maze)),
+        Maze(list(maze.rows), list(maze.slips), maze.name),
+    ):
         assert (copy, hash(copy), copy.name) == (maze, hash(maze), "Maze4")
         assert not copy.inputs.flags.writeable
         assert not copy.next_cell.flags.writeable
@@ -55,7 +71,10 @@ def test_a_maze_is_a_value():
 def test_str_is_the_grid_and_repr_is_short():
     assert str(CORRIDOR) == "TTTTT\nT..FT\nTTTTT"
     assert repr(load_maze("maze4", slip=0.5)) == "<Maze Maze4: 8×8, 26 empty, slip 0.5>"
-    assert repr(CORRIDOR.with_slip(0.5, [(1, 1)])) == "<Maze maze: 3×5, 2 empty, slip 0.5 in 1 cell>"
+    assert (
+        repr(CORRIDOR.with_slip(0.5, [(1, 1)]))
+        == "<Maze maze: 3×5, 2 empty, slip 0.5 in 1 cell>"
+    )
 
 
 @pytest.mark.parametrize("slip", [-0.1, 1.1, float("nan"), "0.5", True, None])
@@ -66,7 +85,12 @@ def test_slip_must_be_a_probability(slip):
 
 @pytest.mark.parametrize(
     ("cell", "cause"),
-    [((0, 0), "an obstacle"), ((1, 3), "holds food"), ((-1, 1), "outside the 3×5 grid"), (1, "pair")],
+    [
+        ((0, 0), "an obstacle"),
+        ((1, 3), "holds food"),
+        ((-1, 1), "outside the 3×5 grid"),
+        (1, "pair"),
+    ],
 )
 def test_only_empty_cells_have_an_index(cell, cause):
     with pytest.raises(ValueError, match=cause):
@@ -100,7 +124,9 @@ def test_a_maze_built_directly_is_checked(arguments, cause):
 @pytest.mark.filterwarnings("error")
 def test_food_is_near_enough_in_the_bundled_mazes_but_one():
     for name in set(BUNDLED) - {"mazef9"}:  # 16 steps
-        warn_if_food_is_far(load_maze(name, slip=0.5), discount=0.71, error_threshold=10)
+        warn_if_food_is_far(
+            load_maze(name, slip=0.5), discount=0.71, error_threshold=10
+        )
 
 
 @pytest.mark.filterwarnings("error")

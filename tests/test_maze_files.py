@@ -14,7 +14,9 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 ROWS = ("TTTTT", "T..FT", "T.T.T", "TTTTT")
 TEXT = "\n".join(ROWS)
-ARRAY = np.array([["T.F".index(symbol) for symbol in row] for row in ROWS]).choose([1, 0, 9])
+ARRAY = np.array([["T.F".index(symbol) for symbol in row] for row in ROWS]).choose(
+    [1, 0, 9]
+)
 
 
 def spelt(symbols):
@@ -25,7 +27,9 @@ def laid_out(separator="", before="", after="", text=TEXT):
     return "\n".join(before + separator.join(row) + after for row in text.split("\n"))
 
 
-@pytest.mark.parametrize("symbols", ["T.F", "t.f", "#.F", "#.G", "O*F", "O.F", "Q*F", "0*F", "TOF", "109"])
+@pytest.mark.parametrize(
+    "symbols", ["T.F", "t.f", "#.F", "#.G", "O*F", "O.F", "Q*F", "0*F", "TOF", "109"]
+)
 @pytest.mark.parametrize("separator", ["", " ", "  ", ",", ", ", ";", "\t", "|"])
 def test_every_dialect_with_every_separator(symbols, separator):
     assert Maze.from_text(laid_out(separator, text=spelt(symbols))).rows == ROWS
@@ -60,7 +64,8 @@ def test_an_ellipsis_is_three_empty_cells():
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    "encoding",
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"],
 )
 @pytest.mark.parametrize("title", ["Labyrinthe d'été", "迷路 Лето été"])
 def test_encodings(tmp_path, encoding, title):
@@ -101,7 +106,9 @@ def test_two_kinds_of_obstacle_or_food_are_kept():
     ],
 )
 def test_titles_and_notes_are_skipped_and_reported(symbols, remark):
-    with pytest.warns(SkippedLinesWarning, match=r"4 rows from lines 2 to 5.*line 1 .*line 7 ") as caught:
+    with pytest.warns(
+        SkippedLinesWarning, match=r"4 rows from lines 2 to 5.*line 1 .*line 7 "
+    ) as caught:
         assert Maze.from_text(f"{remark}\n{spelt(symbols)}\n\n{remark}").rows == ROWS
     assert caught[0].filename == __file__
 
@@ -147,7 +154,10 @@ def test_a_legend(text, legend):
     [
         pytest.param(("...", "TTF", "T.."), id="a mixed border"),
         pytest.param(("......", ".TF.T.", "......"), id="no maze if 0 were the wall"),
-        pytest.param(("....", ".F..", "....", "..T.", "...."), id="no way to the food if 0 were the wall"),
+        pytest.param(
+            ("....", ".F..", "....", "..T.", "...."),
+            id="no way to the food if 0 were the wall",
+        ),
     ],
 )
 def test_digits_that_a_legend_and_the_border_leave_open_are_read_with_a_warning(rows):
@@ -156,13 +166,21 @@ def test_digits_that_a_legend_and_the_border_leave_open_are_read_with_a_warning(
         assert Maze.from_text(digits, legend={"2": "food"}).rows == rows
 
 
-@pytest.mark.parametrize("note", ["steps: 100", "size = 1000", "tests: 1000, seed: 11", "Woods 1 (1999)"])
+@pytest.mark.parametrize(
+    "note", ["steps: 100", "size = 1000", "tests: 1000, seed: 11", "Woods 1 (1999)"]
+)
 def test_a_number_in_a_note_is_no_row_of_digits(note):
     with pytest.warns(SkippedLinesWarning, match="skipped line 1 .*line 5"):
-        assert Maze.from_text(f"{note}\n000\n119\n100\n{note}").rows == ("...", "TTF", "T..")
+        assert Maze.from_text(f"{note}\n000\n119\n100\n{note}").rows == (
+            "...",
+            "TTF",
+            "T..",
+        )
 
 
-@pytest.mark.parametrize("line", ["first row: 100", "Row 1: 100", "row1 = 100", "maze = 100", "top: 001"])
+@pytest.mark.parametrize(
+    "line", ["first row: 100", "Row 1: 100", "row1 = 100", "maze = 100", "top: 001"]
+)
 def test_digits_that_may_be_a_row_are_not_skipped(line):
     with pytest.raises(ValueError, match=r"[Ll]ine 1"):
         Maze.from_text(f"{line}\n000\n119\n100")
@@ -172,15 +190,28 @@ def test_digits_that_may_be_a_row_are_not_skipped(line):
 def test_a_partial_legend_and_remarks_never_change_a_maze(name):
     maze, draw = load_maze(name), Random(name)
     width = len(maze.rows[0])
-    titles = ["", f"Maze {'10' * width:.{width}}\n", f"Run of 2020 {'*' * width} by Al and Bo\n"]
+    titles = [
+        "",
+        f"Maze {'10' * width:.{width}}\n",
+        f"Run of 2020 {'*' * width} by Al and Bo\n",
+    ]
     notes = ["", f"\nShortest path {'.' * width} 2.9 steps"]
-    for usual, renamed in product(["T.F", "#.G", "O.F", "O*F", "0*F", "TOF", "109"], range(3)):
+    for usual, renamed in product(
+        ["T.F", "#.G", "O.F", "O*F", "0*F", "TOF", "109"], range(3)
+    ):
         symbols = usual[:renamed] + "X-$"[renamed] + usual[renamed + 1 :]
         if symbols != "XOF":  # O is then an obstacle as likely as not
             grid = str(maze).translate(str.maketrans("T.F", symbols))
-            text = draw.choice(titles) + laid_out(draw.choice(["", " ", ","]), text=grid) + draw.choice(notes)
+            text = (
+                draw.choice(titles)
+                + laid_out(draw.choice(["", " ", ","]), text=grid)
+                + draw.choice(notes)
+            )
             with warnings.catch_warnings(action="ignore"):
-                assert Maze.from_text(text, legend={"X-$"[renamed]: "T.F"[renamed]}) == maze, text
+                assert (
+                    Maze.from_text(text, legend={"X-$"[renamed]: "T.F"[renamed]})
+                    == maze
+                ), text
 
 
 def test_with_spaces_as_cells_a_row_of_spaces_is_a_row():
@@ -198,7 +229,11 @@ def test_without_wrap_a_grid_is_walled_in():
     ("text", "options", "cause"),
     [
         (" \n", {}, "no rows"),
-        ("Title\nTTTT\nT.F\nTTTT", {}, r"Row 1, column 3 \(counted from 0; line 3\): ragged"),
+        (
+            "Title\nTTTT\nT.F\nTTTT",
+            {},
+            r"Row 1, column 3 \(counted from 0; line 3\): ragged",
+        ),
         ("TTXT\nT.FT\nTTTT", {}, "Row 0, column 2.*unknown symbol 'X'"),
         ("XXXX\nT.FT\nTTTT", {}, "Row 0, column 0.*unknown symbol 'X'"),
         ("XXXXX\n#  F#\n#  ##", {"legend": {" ": "empty"}}, "Row 0, column 0.*'X'"),
@@ -210,18 +245,38 @@ def test_without_wrap_a_grid_is_walled_in():
         ("T,T,T\n.,,F", {}, "Row 1, column 1.*blank"),
         ("#DIV/0!,1,1\n1,0,9\n1,1,1", {}, "Row 0, column 0.*'#DIV/0!'"),
         ("1,1,1\n0,10,9", {}, "Row 1, column 1.*'10'"),
-        ("SFFH\nFHFG", {"legend": {"S": "empty", "H": "obstacle"}}, "'F' is ambiguous.*legend"),
-        ("SFFH\nFHFG", {"legend": {"S": "empty", "H": "obstacle", "G": "food"}}, "'F' is ambiguous"),
-        ("S,0,1\n0,0,G", {"legend": {"S": "empty", "1": "obstacle"}}, "'0' is ambiguous.*legend"),
+        (
+            "SFFH\nFHFG",
+            {"legend": {"S": "empty", "H": "obstacle"}},
+            "'F' is ambiguous.*legend",
+        ),
+        (
+            "SFFH\nFHFG",
+            {"legend": {"S": "empty", "H": "obstacle", "G": "food"}},
+            "'F' is ambiguous",
+        ),
+        (
+            "S,0,1\n0,0,G",
+            {"legend": {"S": "empty", "1": "obstacle"}},
+            "'0' is ambiguous.*legend",
+        ),
         (spelt("012"), {"legend": {"2": "food"}}, "'0' is ambiguous"),
         ("maze = [[0, 1, 0],\n[0, 9, 0],\n[1, 0, 0]]", {}, "Line 1 .*Take any Python"),
-        ("np.array([[0., 1.0, 0],\n[0, 9, 0],\n[1, 0, 0]])", {}, "Line [13] .*Take any Python"),
+        (
+            "np.array([[0., 1.0, 0],\n[0, 9, 0],\n[1, 0, 0]])",
+            {},
+            "Line [13] .*Take any Python",
+        ),
         (f'walls = """{TEXT}"""', {}, "Line 1 .*Take any Python"),
         ("first row: " + TEXT, {}, "Line 1 .*among other text"),
         (laid_out(before='rows.append("', after='")'), {}, "Line 1 .*Take any Python"),
         (laid_out(before="list('", after="'),"), {}, "Line 1 .*Take any Python"),
         ("first row: .....\n..F..\n.TT..", {}, "Line 1 .*among other text"),
-        ("WGWGWGWG\nWG  GGWG\nWG    WG", {"legend": {"W": "obstacle", " ": "empty"}}, "'G' is ambiguous"),
+        (
+            "WGWGWGWG\nWG  GGWG\nWG    WG",
+            {"legend": {"W": "obstacle", " ": "empty"}},
+            "'G' is ambiguous",
+        ),
         (
             "3\nXXXXX\nX  $X\nXXXXX\n1   A",
             {"legend": {"X": "T", " ": ".", "$": "F"}},
@@ -248,7 +303,9 @@ def test_faults_are_named(text, options, cause):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        pytest.param(b"PK\x03\x04\x14\x00\x06\x00", "not a text file", id="spreadsheet"),
+        pytest.param(
+            b"PK\x03\x04\x14\x00\x06\x00", "not a text file", id="spreadsheet"
+        ),
         pytest.param(TEXT.encode("utf-16")[:-1], "cut short", id="truncated"),
         pytest.param(b"." * (limits.MAZE_FILE_BYTES + 1), "past the limit", id="huge"),
         pytest.param(b"T..T", "no food", id="no food"),

@@ -24,14 +24,19 @@ def test_action_values_match_lanzis_tables(name):
     }
     with Path(FOLDER, "q-tables", f"{name}.csv").open(newline="") as file:
         published = {
-            (row["condition"], row["action"]): float(row["prediction"]) for row in csv.DictReader(file)
+            (row["condition"], row["action"]): float(row["prediction"])
+            for row in csv.DictReader(file)
         }
     assert computed == pytest.approx(published, abs=1e-4)
 
 
 @pytest.mark.filterwarnings("ignore::xcs_core.mazes.SkippedLinesWarning")
 def test_every_file_loads_as_the_maze_it_is_named_after():
-    paths = [path for path in Path(FOLDER, "maze-files").glob("*-*") if "woods2" not in path.name]
+    paths = [
+        path
+        for path in Path(FOLDER, "maze-files").glob("*-*")
+        if "woods2" not in path.name
+    ]
     assert paths
     for path in paths:
         maze, bundled = load_maze(path), load_maze(path.stem.partition("-")[2])
@@ -44,7 +49,9 @@ def test_every_file_loads_as_the_maze_it_is_named_after():
 def test_woods2_is_woods1_with_three_bit_sensors(slip):
     woods2 = load_maze(Path(FOLDER, "maze-files", "lanzi-woods2.map"), slip)
     assert (woods2.input_bits, len(woods2.cells)) == (24, 288)
-    assert optimal_steps(woods2) == pytest.approx(optimal_steps(load_maze("woods1", slip)))
+    assert optimal_steps(woods2) == pytest.approx(
+        optimal_steps(load_maze("woods1", slip))
+    )
 
 
 def test_the_benchmarks_mazes_are_the_bundled_ones():
@@ -66,4 +73,6 @@ def test_the_benchmarks_figures_are_quoted_rightly_and_its_optima_are_ours():
             float(row["best_slip_025"]),
             row["slip_025_by"].replace(",", " ").split()[0],
         )
-        assert optimal_steps(load_maze(name)) == pytest.approx(float(row["exact_optimum"]), abs=5e-5)
+        assert optimal_steps(load_maze(name)) == pytest.approx(
+            float(row["exact_optimum"]), abs=5e-5
+        )

@@ -20,7 +20,9 @@ POLICIES = {
 }
 
 
-@pytest.mark.parametrize(("name", "total_steps"), [("woods101", 29), ("maze7", 39), ("woods102", 84)])
+@pytest.mark.parametrize(
+    ("name", "total_steps"), [("woods101", 29), ("maze7", 39), ("woods102", 84)]
+)
 def test_an_optimal_rule_set_scores_the_optimum(name, total_steps):
     maze = xc.load_maze(name)
     rules = [
@@ -30,10 +32,14 @@ def test_an_optimal_rule_set_scores_the_optimum(name, total_steps):
             "action": move,
             "internal_action": writes,
         }
-        for row, column, register, move, writes in map(str.split, POLICIES[name].split(","))
+        for row, column, register, move, writes in map(
+            str.split, POLICIES[name].split(",")
+        )
     ]
     learner = xc.XCS(memory_bits=len(rules[0]["internal_action"]), covering="empty")
-    result = xc.run(learner, maze, xc.Schedule(problems=0, final_tests=1000), runs=1, rules=rules)
+    result = xc.run(
+        learner, maze, xc.Schedule(problems=0, final_tests=1000), runs=1, rules=rules
+    )
     by_start = result.to_frame().groupby(["start_row", "start_column"]).steps
     assert by_start.max().sum() == by_start.min().sum() == total_steps
     assert by_start.mean().mean() == pytest.approx(xc.optimal_steps(maze))
@@ -44,7 +50,8 @@ def test_xcsm_lambda_learns_what_to_write_and_one_step_payoffs_do_not():
     maze, learner = xc.load_maze("maze7"), xc.XCS.preset("xcsm_lambda")
     schedule = xc.Schedule(problems=5000, final_tests=500, max_steps=30)
     with_returns, one_step = (
-        xc.run(each, maze, schedule, runs=3, seed=7).final_steps().mean() / xc.optimal_steps(maze)
+        xc.run(each, maze, schedule, runs=3, seed=7).final_steps().mean()
+        / xc.optimal_steps(maze)
         for each in (learner, learner.replace(return_lambda=0))
     )
     assert learner.register == "rules"
@@ -55,5 +62,10 @@ def test_one_general_rule_can_serve_two_situations():
     corridor = xc.Maze(("TTTTT", "T..FT", "TTTTT"))
     rules = [{"condition": "#" * 16, "action": "E", "prediction": 500.0}]
     learner = xc.XCS(covering="empty")
-    agent = xc.run(learner, corridor, xc.Schedule(problems=0, final_tests=1), runs=1, rules=rules).agent()
-    assert (xc.measures.rules_needed(agent), xc.measures.situations_met(agent)) == (1, 2)
+    agent = xc.run(
+        learner, corridor, xc.Schedule(problems=0, final_tests=1), runs=1, rules=rules
+    ).agent()
+    assert (xc.measures.rules_needed(agent), xc.measures.situations_met(agent)) == (
+        1,
+        2,
+    )

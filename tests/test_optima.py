@@ -44,12 +44,19 @@ CORRIDOR = Maze(("TTTTT", "T..FT", "TTTTT"))
 )
 def test_optima_without_slip(name, shortest_path, optimum):
     maze = load_maze(name)
-    assert (lower_bound(maze), optimal_steps(maze)) == pytest.approx((shortest_path, optimum))
+    assert (lower_bound(maze), optimal_steps(maze)) == pytest.approx(
+        (shortest_path, optimum)
+    )
 
 
 @pytest.mark.parametrize(
     ("slip", "woods1", "maze4"),
-    [(0.1, 1.8446, 3.7995), (0.25, 2.1456, 4.3766), (0.35, 2.4108, 4.8871), (0.5, 2.9766, 5.9736)],
+    [
+        (0.1, 1.8446, 3.7995),
+        (0.25, 2.1456, 4.3766),
+        (0.35, 2.4108, 4.8871),
+        (0.5, 2.9766, 5.9736),
+    ],
 )
 def test_optima_under_slip(slip, woods1, maze4):
     optima = [optimal_steps(load_maze(name, slip)) for name in ("woods1", "maze4")]
@@ -63,7 +70,12 @@ def test_optimum_with_a_slippery_strip():
 
 @pytest.mark.parametrize(
     ("slip", "steps", "best"),
-    [(0, 1, ["E"]), (0.5, 2, ["E"]), (2 / 3, 3, ["NE", "E", "SE"]), (1, 2, ["NE", "SE"])],
+    [
+        (0, 1, ["E"]),
+        (0.5, 2, ["E"]),
+        (2 / 3, 3, ["NE", "E", "SE"]),
+        (1, 2, ["NE", "SE"]),
+    ],
 )
 def test_a_corridor_by_hand(slip, steps, best):
     # East gets through with probability 1 − slip, and a diagonal with slip / 2.
@@ -81,15 +93,21 @@ def test_action_values_without_slip():
 def test_action_values_and_noise_under_slip():
     # Next to food, V = ½ · 300 + ½ · ½ V = 200, so the target is 300 if fed and 100 if blocked.
     maze = CORRIDOR.with_slip(0.5)
-    assert action_values(maze, 0.5, 300)[1, [EAST, NORTH_EAST]] == pytest.approx([200, 150])
-    assert payoff_noise(maze, 0.5, 300)[1, [EAST, NORTH_EAST]] == pytest.approx([100, 75])
+    assert action_values(maze, 0.5, 300)[1, [EAST, NORTH_EAST]] == pytest.approx(
+        [200, 150]
+    )
+    assert payoff_noise(maze, 0.5, 300)[1, [EAST, NORTH_EAST]] == pytest.approx(
+        [100, 75]
+    )
 
 
 @pytest.mark.parametrize("slip", [0, 0.5])
 def test_the_extreme_discounts(slip):
     maze = CORRIDOR.with_slip(slip)
     assert action_values(maze, discount=1) == pytest.approx(1000)
-    assert action_values(maze, discount=0)[:, EAST] == pytest.approx([0, 1000 * (1 - slip)])
+    assert action_values(maze, discount=0)[:, EAST] == pytest.approx(
+        [0, 1000 * (1 - slip)]
+    )
     with pytest.raises(ValueError, match="discount"):
         action_values(maze, discount=1.5)
 
@@ -133,10 +151,16 @@ def random_mazes(count, seed):
     generator = random.Random(seed)
     while count:
         height, width = generator.randint(1, 5), generator.randint(3, 7)
-        symbols = generator.choices("T.", weights=(generator.uniform(0, 2), 1), k=height * width)
+        symbols = generator.choices(
+            "T.", weights=(generator.uniform(0, 2), 1), k=height * width
+        )
         symbols[generator.randrange(len(symbols))] = "F"
         try:
-            maze = Maze(tuple("".join(symbols[r * width : (r + 1) * width]) for r in range(height)))
+            maze = Maze(
+                tuple(
+                    "".join(symbols[r * width : (r + 1) * width]) for r in range(height)
+                )
+            )
         except ValueError:
             continue
         count -= 1
@@ -158,30 +182,44 @@ def brute_force_optimum(maze, horizon):
     def act(cells, steps_left):
         if not steps_left:
             return float("inf")
-        return len(cells) + min(sense([next_cell[c][m] for c in cells], steps_left - 1) for m in range(8))
+        return len(cells) + min(
+            sense([next_cell[c][m] for c in cells], steps_left - 1) for m in range(8)
+        )
 
     return sense(range(len(maze.cells)), horizon) / len(maze.cells)
 
 
 def test_the_aliased_optimum_agrees_with_brute_force():
-    aliased = [maze for maze in random_mazes(600, seed=1) if aliased_cells(maze) and len(maze.cells) <= 24]
+    aliased = [
+        maze
+        for maze in random_mazes(600, seed=1)
+        if aliased_cells(maze) and len(maze.cells) <= 24
+    ]
     assert sum(optimal_steps(maze) > lower_bound(maze) for maze in aliased) >= 30
     for maze in aliased:
-        assert optimal_steps(maze) == pytest.approx(brute_force_optimum(maze, horizon=12)), str(maze)
+        assert optimal_steps(maze) == pytest.approx(
+            brute_force_optimum(maze, horizon=12)
+        ), str(maze)
 
 
 def test_values_under_uneven_slip_agree_with_plain_value_iteration():
     generator = random.Random(2)
     for grid in random_mazes(15, seed=2):
-        maze = Maze(grid.rows, [generator.choice([0, 0.2, 0.7, 0.95, 1]) for _ in grid.cells])
+        maze = Maze(
+            grid.rows, [generator.choice([0, 0.2, 0.7, 0.95, 1]) for _ in grid.cells]
+        )
         slips, fed = np.array(maze.slips)[:, None], maze.next_cell == FOOD
 
         def expected(aimed, slips=slips):
-            return (1 - slips) * aimed + slips / 2 * (np.roll(aimed, 1, axis=1) + np.roll(aimed, -1, axis=1))
+            return (1 - slips) * aimed + slips / 2 * (
+                np.roll(aimed, 1, axis=1) + np.roll(aimed, -1, axis=1)
+            )
 
         steps, values = np.zeros(len(maze.cells)), np.zeros(fed.shape)
         for _ in range(400):
             steps = 1 + expected(np.where(fed, 0, steps[maze.next_cell])).min(axis=1)
-            values = expected(np.where(fed, 1000, 0.71 * values.max(axis=1)[maze.next_cell]))
+            values = expected(
+                np.where(fed, 1000, 0.71 * values.max(axis=1)[maze.next_cell])
+            )
         assert steps_to_food(maze) == pytest.approx(steps)
         assert action_values(maze) == pytest.approx(values)

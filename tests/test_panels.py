@@ -23,7 +23,13 @@ def no_typed_mazes():
 def panel(**controls):
     return Panel(
         COMPARE,
-        **{"preset": ["lanzi1999"], "maze": ["woods1", "maze4"], "slip": 0.0, "problems": 100} | controls,
+        **{
+            "preset": ["lanzi1999"],
+            "maze": ["woods1", "maze4"],
+            "slip": 0.0,
+            "problems": 100,
+        }
+        | controls,
     )
 
 
@@ -41,7 +47,12 @@ def results_of_its_code(some_panel):
 
 @pytest.mark.parametrize("chart", ["steps", "error"])
 def test_a_panel_computes_when_touched_and_prints_code_that_gives_the_same(chart):
-    sliders = panel(chart=chart, slippery_cells=[(0, 0), (1, 1)], mutation=["free", "niche"], noise_beta=0.05)
+    sliders = panel(
+        chart=chart,
+        slippery_cells=[(0, 0), (1, 1)],
+        mutation=["free", "niche"],
+        noise_beta=0.05,
+    )
     assert not sliders.results
     move(sliders, mutation="niche")
     picture = bytes(sliders.picture.value)
@@ -67,11 +78,17 @@ def test_an_error_appears_in_the_panel_and_goes_away():
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_playground_shows_every_learner(learner):
-    playground = Playground("woods101", "xcs" if learner != "xcs" else "xcsm", problems=200)
+    playground = Playground(
+        "woods101", "xcs" if learner != "xcs" else "xcsm", problems=200
+    )
     move(playground, learner=convert("learner", learner))
     assert playground.status.value == "Done."
     (result,) = playground.results.values()
-    assert result.learner.memory_bits == {"xcsm": 1, "aliased": 8, "xcsm_lambda": 3}.get(learner, 0)
+    assert result.learner.memory_bits == {
+        "xcsm": 1,
+        "aliased": 8,
+        "xcsm_lambda": 3,
+    }.get(learner, 0)
     assert results_of_its_code(playground) == playground.results
     assert result.population().condition[0] in playground.rules.value
     playground.start.value = (3, 1)
@@ -120,7 +137,9 @@ def test_a_change_cancels_the_run_and_only_the_last_values_are_computed(full_run
     assert begun[-1] == 0.2
     assert sliders.results["XCSμ"].schedule.problems == 100
     assert sliders.progress.value == 1
-    assert {"slip 0.2", "problems 100", "runs 1"} <= set(" ".join(sliders._caption().split()).split(", "))
+    assert {"slip 0.2", "problems 100", "runs 1"} <= set(
+        " ".join(sliders._caption().split()).split(", ")
+    )
 
 
 def test_stop_ends_the_run_and_leaves_no_picture(full_runs):
@@ -129,7 +148,11 @@ def test_stop_ends_the_run_and_leaves_no_picture(full_runs):
     assert event.wait(300)
     sliders.stop()
     sliders.wait()
-    assert (sliders.status.value, sliders.results, sliders.picture.layout.display) == ("Stopped.", {}, "none")
+    assert (sliders.status.value, sliders.results, sliders.picture.layout.display) == (
+        "Stopped.",
+        {},
+        "none",
+    )
 
 
 def test_any_error_is_named_and_clears_the_picture(monkeypatch):
@@ -145,7 +168,10 @@ def test_any_error_is_named_and_clears_the_picture(monkeypatch):
 
 
 def test_the_playground_depends_on_its_controls_and_not_on_their_order():
-    one, other = Playground("Woods1", problems=20), Playground("maze7", "aliased", problems=20)
+    one, other = (
+        Playground("Woods1", problems=20),
+        Playground("maze7", "aliased", problems=20),
+    )
     assert one.setup().learner("XCSμ").population_size == 400
     move(one, memory_bits=2, learner="xcsm", maze="maze7")
     move(other, learner="xcsm", memory_bits=2)
@@ -166,10 +192,18 @@ def test_a_typed_maze_survives_a_bundled_one_and_a_lost_walk_says_so():
 
 def test_a_mazes_name_stays_text_in_figures_tables_and_csv(tmp_path, monkeypatch):
     monkeypatch.setenv("XCS_CORE_OUTPUT", str(tmp_path))
-    xc.show.mazes("mine", "A maze", xc.Maze.from_text("TTTT\nT.FT\nTTTT", name=r"=1+1 $\broken$"))
-    assert {path.name for path in (tmp_path / "figures").iterdir()} == {"mine.png", "mine.pdf", "mine.csv"}
+    xc.show.mazes(
+        "mine", "A maze", xc.Maze.from_text("TTTT\nT.FT\nTTTT", name=r"=1+1 $\broken$")
+    )
+    assert {path.name for path in (tmp_path / "figures").iterdir()} == {
+        "mine.png",
+        "mine.pdf",
+        "mine.csv",
+    }
     assert "\n'=1+1" in (tmp_path / "figures" / "mine.csv").read_text("utf-8")
-    assert markdown_table([{"maze": "<b>|*a*\n[x]"}]).endswith(r"| &lt;b>\|\*a\* \[x\] |")
+    assert markdown_table([{"maze": "<b>|*a*\n[x]"}]).endswith(
+        r"| &lt;b>\|\*a\* \[x\] |"
+    )
 
 
 def test_typed_mazes_outlast_an_edit_of_a_bundled_one_and_their_panel():
@@ -187,9 +221,16 @@ def test_typed_mazes_outlast_an_edit_of_a_bundled_one_and_their_panel():
 def test_a_slider_follows_the_learner_until_it_is_moved_and_after_it_is_moved_back():
     playground = Playground("maze7", "xcsm", problems=20)
     bits = playground.controls["memory_bits"]
-    for values, expected in (({"learner": "xcsm_lambda"}, 3), ({"memory_bits": 2, "learner": "xcsm"}, 2)):
+    for values, expected in (
+        ({"learner": "xcsm_lambda"}, 3),
+        ({"memory_bits": 2, "learner": "xcsm"}, 2),
+    ):
         move(playground, **values)
-        assert bits.value == next(iter(playground.results.values())).learner.memory_bits == expected
+        assert (
+            bits.value
+            == next(iter(playground.results.values())).learner.memory_bits
+            == expected
+        )
     move(playground, memory_bits=1, learner="aliased")
     assert bits.value == 8
 

@@ -46,7 +46,9 @@ print(read_parameters(dict(seed=seed, runs=runs, slips=slips)))
     ],
 )
 def test_a_value_arrives_as_meant(name, given, meant):
-    assert repr(read_parameters({name: given})[name]) == repr(meant)  # repr tells 1 from 1.0 and True
+    assert repr(read_parameters({name: given})[name]) == repr(
+        meant
+    )  # repr tells 1 from 1.0 and True
 
 
 @pytest.mark.parametrize(
@@ -86,10 +88,21 @@ def papermill(folder, *arguments, defaults=DEFAULTS, read=READ):
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(
-        nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), folder / "in.ipynb"
+        nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}),
+        folder / "in.ipynb",
     )
-    command = [sys.executable, "-m", "papermill", "in.ipynb", "out.ipynb", "--log-output", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
+    command = [
+        sys.executable,
+        "-m",
+        "papermill",
+        "in.ipynb",
+        "out.ipynb",
+        "--log-output",
+        *arguments,
+    ]
+    return subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, timeout=120
+    )
 
 
 @pytest.mark.slow
@@ -102,7 +115,18 @@ def test_plain_papermill_stops_at_a_misspelt_name_before_computing(tmp_path):
 
 @pytest.mark.slow
 def test_plain_papermill_may_set_declared_names_the_users_own_and_its_own(tmp_path):
-    arguments = ["-p", "runs", "1e1", "-p", "slips", "0.1,0.2", "-p", "own", "2", "--inject-paths"]
+    arguments = [
+        "-p",
+        "runs",
+        "1e1",
+        "-p",
+        "slips",
+        "0.1,0.2",
+        "-p",
+        "own",
+        "2",
+        "--inject-paths",
+    ]
     finished = papermill(tmp_path, *arguments, defaults=f"# Parameters\n{DEFAULTS}")
     assert finished.returncode == 0, finished.stderr
     assert "{'seed': 0, 'runs': 10, 'slips': (0.1, 0.2)}" in finished.stderr

@@ -13,10 +13,12 @@ import pytest
 from gymnasium import spaces
 
 import xcs_core as xc
-from xcs_core.plain.worlds import as_bits
+from xcs_core.variants.plain.worlds import as_bits
 
 WOODS1, SHORT = xc.load_maze("woods1"), xc.Schedule(problems=20, max_steps=20)
-SMALL = xc.XCS(population_size=60, ga_threshold=2, subsumption_experience=10**6, mutation_rate=0.03)
+SMALL = xc.XCS(
+    population_size=60, ga_threshold=2, subsumption_experience=10**6, mutation_rate=0.03
+)
 
 
 class Twins(xc.PlainXCS):
@@ -56,7 +58,12 @@ class Counting(xc.PlainXCS):
         (OwnOrigin, lambda rules: "budding" in set(rules["origin"])),
         (Gloomy, lambda rules: rules["prediction"].min() < 0),
         (Hoarder, lambda rules: len(rules) > 63),
-        (Counting, lambda rules: (rules.query("origin == 'GA'").eval("updates >= experience")).all()),
+        (
+            Counting,
+            lambda rules: (
+                rules.query("origin == 'GA'").eval("updates >= experience")
+            ).all(),
+        ),
     ],
 )
 def test_a_finished_run_comes_back_and_what_saves_loads(variant, shows, tmp_path):
@@ -73,9 +80,17 @@ def test_parameters_are_saved_and_swept_and_own_numbers_carry_on():
     assert (result.parameters, result.source.count("def ")) == ({"step": 2.0}, 1)
     one_step = xc.Schedule(problems=0, final_tests=1, max_steps=1)
     further = xc.run(
-        Counting(SMALL.replace(population_size=99)), WOODS1, one_step, 1, rules=result.population()
+        Counting(SMALL.replace(population_size=99)),
+        WOODS1,
+        one_step,
+        1,
+        rules=result.population(),
     )
-    assert further.population()["updates"].max() >= result.population()["updates"].max() > 0
+    assert (
+        further.population()["updates"].max()
+        >= result.population()["updates"].max()
+        > 0
+    )
     table = xc.sweep(Counting(SMALL), WOODS1, SHORT, grid={"step": [2]}, runs=1)
     assert table["final_steps"][0] == result.final_steps()[0]
 
@@ -103,7 +118,9 @@ class OneStep(gymnasium.Env):
 
 
 def test_a_truncated_step_is_paid_its_reward_and_the_discounted_prediction():
-    learner = xc.PlainXCS(xc.XCS(wildcards=0, ga_threshold=10**9, initial_prediction=50, gamma=0.5))
+    learner = xc.PlainXCS(
+        xc.XCS(wildcards=0, ga_threshold=10**9, initial_prediction=50, gamma=0.5)
+    )
     learner.learn(OneStep(), xc.Schedule(problems=40))
     assert learner.table().query("condition == '0'")["prediction"].tolist() == [25, 125]
 
@@ -126,7 +143,9 @@ def test_a_reward_that_is_no_number_is_named():
     ],
 )
 def test_an_observation_outside_its_space_is_named(space, observation):
-    with pytest.raises(ValueError, match=r"observation .* is not in the environment's space"):
+    with pytest.raises(
+        ValueError, match=r"observation .* is not in the environment's space"
+    ):
         as_bits(space, observation)
 
 
@@ -143,14 +162,22 @@ xc.run(Mine(), xc.load_maze("woods1"), xc.Schedule(problems=10**6), runs=4, n_jo
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="SIGTERM")
 def test_workers_stop_when_their_parent_is_terminated(tmp_path):
-    parent = subprocess.Popen([sys.executable, "-c", BUSY_PARENT], cwd=tmp_path, stderr=subprocess.DEVNULL)
+    parent = subprocess.Popen(
+        [sys.executable, "-c", BUSY_PARENT], cwd=tmp_path, stderr=subprocess.DEVNULL
+    )
     while len(busy := list(tmp_path.glob("*.busy"))) < 2 and parent.poll() is None:
         time.sleep(0.2)
     workers = [psutil.Process(int(path.stem)) for path in busy]
     parent.send_signal(signal.SIGTERM)
     parent.wait()
     for _ in range(600):
-        if not (working := [each for each in workers if each.is_running() and each.status() != "zombie"]):
+        if not (
+            working := [
+                each
+                for each in workers
+                if each.is_running() and each.status() != "zombie"
+            ]
+        ):
             break
         time.sleep(0.1)
     for each in working:

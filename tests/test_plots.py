@@ -27,7 +27,10 @@ def ax():
 
 
 def legend(ax):
-    return [text.get_text().lstrip("\N{ZERO WIDTH SPACE}") for text in ax.get_legend().get_texts()]
+    return [
+        text.get_text().lstrip("\N{ZERO WIDTH SPACE}")
+        for text in ax.get_legend().get_texts()
+    ]
 
 
 def test_plot_takes_and_returns_axes_and_leaves_the_settings_alone(ax):
@@ -40,7 +43,8 @@ def test_plot_takes_and_returns_axes_and_leaves_the_settings_alone(ax):
 
 
 @pytest.mark.parametrize(
-    "draw", [lambda ax: xc.plot({"XCSμ": quick()}, ax), lambda ax: xc.plot_maze(WOODS, ax)]
+    "draw",
+    [lambda ax: xc.plot({"XCSμ": quick()}, ax), lambda ax: xc.plot_maze(WOODS, ax)],
 )
 def test_a_pdf_has_no_type_3_font(draw, ax):
     pdf = io.BytesIO()
@@ -60,7 +64,11 @@ def test_every_label_has_its_own_colour_and_stays_text(ax):
 def test_each_maze_keeps_its_own_yardstick_in_view(ax):
     mazes = [xc.load_maze("woods14", slip=0.5), WOODS, xc.load_maze("maze7", slip=0.2)]
     xc.plot({maze.name: quick(xc.QLearning(), maze) for maze in mazes}, ax)
-    dotted = {line.get_label(): line.get_ydata()[0] for line in ax.lines if line.get_linestyle() == ":"}
+    dotted = {
+        line.get_label(): line.get_ydata()[0]
+        for line in ax.lines
+        if line.get_linestyle() == ":"
+    }
     assert dotted == {
         "exact optimum: Woods14, slip 0.5": xc.optimal_steps(mazes[0]),
         "exact optimum: Woods1, no slip": 27 / 16,
@@ -82,7 +90,9 @@ def test_an_interval_needs_five_runs(runs, intervals, ax):
     results = {"XCS": quick(runs=runs)}
     assert bool(xc.plot(results, ax).collections) == intervals
     assert (scores(results)[0]["95% interval"] != "needs 5 runs") == intervals
-    assert (xc.compare(results).filter(regex="_(low|high)").notna() == intervals).all(axis=None)
+    assert (xc.compare(results).filter(regex="_(low|high)").notna() == intervals).all(
+        axis=None
+    )
 
 
 def test_a_result_without_tests_still_shows(ax):
@@ -93,12 +103,24 @@ def test_a_result_without_tests_still_shows(ax):
 
 def test_compare_gives_the_numbers_behind_a_verdict():
     icy = WOODS.with_slip(0.5)
-    results = {"XCS": quick(maze=icy, runs=6), "XCSμ": quick(xc.XCS(estimate_noise=True), icy, 6)}
-    table, part = xc.compare(results, baseline="XCS"), xc.claim("S11").judge(results).parts[0]
-    assert list(table.loc["XCSμ", ["ratio", "ratio_low", "ratio_high"]]) == [part.value, part.low, part.high]
+    results = {
+        "XCS": quick(maze=icy, runs=6),
+        "XCSμ": quick(xc.XCS(estimate_noise=True), icy, 6),
+    }
+    table, part = (
+        xc.compare(results, baseline="XCS"),
+        xc.claim("S11").judge(results).parts[0],
+    )
+    assert list(table.loc["XCSμ", ["ratio", "ratio_low", "ratio_high"]]) == [
+        part.value,
+        part.low,
+        part.high,
+    ]
     assert list(table.loc["XCS", ["ratio", "ratio_low", "ratio_high"]]) == [1, 1, 1]
     assert table.steps["XCS"] == results["XCS"].final_steps().mean()
-    assert xc.compare(results).ratio["XCS"] == pytest.approx(table.steps["XCS"] / 2.9766, rel=1e-4)
+    assert xc.compare(results).ratio["XCS"] == pytest.approx(
+        table.steps["XCS"] / 2.9766, rel=1e-4
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,21 +143,38 @@ def test_bad_input_is_refused_with_its_cause(call, error, words):
 def test_a_walk_shows_its_register_and_says_when_it_gives_up(ax):
     maze = xc.Maze(("TTTTT", "T..FT", "TTTTT"))
     east = [{"condition": "#" * 16, "action": "E", "internal_action": "1"}]
-    learner, tests = xc.XCS(memory_bits=1, covering="empty"), xc.Schedule(problems=0, final_tests=1)
+    learner, tests = (
+        xc.XCS(memory_bits=1, covering="empty"),
+        xc.Schedule(problems=0, final_tests=1),
+    )
     agent = xc.run(learner, maze, tests, 1, rules=east).agent()
-    assert {"1:0", "2:1"} <= {text.get_text() for text in xc.plot_walk(agent, (1, 1), ax, max_steps=2).texts}
+    assert {"1:0", "2:1"} <= {
+        text.get_text() for text in xc.plot_walk(agent, (1, 1), ax, max_steps=2).texts
+    }
     assert ax.get_title() == "Food in 2 steps"
-    assert xc.plot_walk(agent, (1, 1), ax, max_steps=1).get_title() == "No food after 1 step"
+    assert (
+        xc.plot_walk(agent, (1, 1), ax, max_steps=1).get_title()
+        == "No food after 1 step"
+    )
     arrows = xc.plot_policy(agent, Figure().subplots(), register=1).collections[1:]
-    assert [(list(each.X), list(np.sign(each.U))) for each in arrows] == [([2], [1]), ([1], [1])]
+    assert [(list(each.X), list(np.sign(each.U))) for each in arrows] == [
+        ([2], [1]),
+        ([1], [1]),
+    ]
 
 
 def test_values_describe_themselves():
     learner = xc.XCS.preset("lanzi1999", estimate_noise=True, population_size=400)
-    assert repr(learner) == "XCS.preset('lanzi1999', population_size=400, estimate_noise=True)"
+    assert (
+        repr(learner)
+        == "XCS.preset('lanzi1999', population_size=400, estimate_noise=True)"
+    )
     result = quick(learner, WOODS.with_slip(0.5))
     steps = result.final_steps().mean()
-    assert repr(result) == f"<Result: XCSμ in Woods1, slip 0.5: {steps:.2f} steps to food (2 runs, seed 0)>"
+    assert (
+        repr(result)
+        == f"<Result: XCSμ in Woods1, slip 0.5: {steps:.2f} steps to food (2 runs, seed 0)>"
+    )
     assert "XCSM2 with Specify in" in repr(quick(xc.XCS(memory_bits=2, specify=True)))
     paths = ElementTree.fromstring(WOODS.with_slip(0.1, [(0, 0)])._repr_svg_())
     assert [path.get("d").count("M") for path in paths] == [15, 8, 1, 1]
@@ -143,7 +182,10 @@ def test_values_describe_themselves():
 
 def test_a_short_runs_score_leaves_out_its_learning_and_says_how_many_tests_it_has():
     result = quick(schedule=xc.Schedule(problems=200, alternate=True))
-    assert scores({"XCS": result})[0]["steps, last 50 tests"] == result.final_steps(50).mean()
+    assert (
+        scores({"XCS": result})[0]["steps, last 50 tests"]
+        == result.final_steps(50).mean()
+    )
 
 
 def test_a_curve_does_not_hide_an_equal_one(ax):
@@ -164,13 +206,24 @@ def test_a_rule_is_drawn_with_its_neighbours_in_their_places(ax):
         "#0",
     ]
     assert texts[0, 1.65] == "N, predicts 1000\nif register 0#\nthen #1"
-    assert legend(ax) == ["empty", "obstacle", "food", "not food", "not empty", "don't care"]
+    assert legend(ax) == [
+        "empty",
+        "obstacle",
+        "food",
+        "not food",
+        "not empty",
+        "don't care",
+    ]
     with pytest.raises(ValueError, match="1 to 60 rules"):
         xc.plot_rules([rule] * 61)
 
 
 def test_irrelevant_bits_are_not_drawn_as_a_sensors_third(ax):
-    rules = quick(maze=xc.load_maze("woods1").with_noise(irrelevant_bits=8)).population().head(1)
+    rules = (
+        quick(maze=xc.load_maze("woods1").with_noise(irrelevant_bits=8))
+        .population()
+        .head(1)
+    )
     *sensors, caption = (text.get_text() for text in xc.plot_rules(rules, ax).texts)
     assert "".join(sensors) == rules["condition"][0][:16]
     assert "of 8 other bits" in caption

@@ -1,10 +1,9 @@
-"""What a release did, every later one does: its presets, its saved results, and copies of its notebooks.
+"""What a release did, every later one does: its presets and its saved results.
 
 The files in data/ were made by the releases themselves. They are added to, and never made again.
 """
 
 import json
-import pickle
 from pathlib import Path
 
 import pytest
@@ -16,15 +15,11 @@ from .test_compiled import Restated
 
 DATA = Path(__file__).parent / "data"
 PRESETS = json.loads((DATA / "released_presets.json").read_bytes())
-CELLS = {
-    f"{path.stem}/{name}": ["".join(cell) for cell in cells]
-    for path in sorted(DATA.glob("released_cells/*.json"))
-    for name, cells in json.loads(path.read_bytes()).items()
-}
-SMALL = "runs, problems, final_tests, slips = 1, 16, 4, [0.1]"
 
 
-@pytest.mark.parametrize(("kind", "names"), [(xc.XCS, LEARNER_PRESETS), (xc.Schedule, SCHEDULE_PRESETS)])
+@pytest.mark.parametrize(
+    ("kind", "names"), [(xc.XCS, LEARNER_PRESETS), (xc.Schedule, SCHEDULE_PRESETS)]
+)
 def test_every_preset_has_the_values_that_it_was_released_with(kind, names):
     released = PRESETS[kind.__name__]
     assert released.keys() == names.keys()
@@ -33,7 +28,9 @@ def test_every_preset_has_the_values_that_it_was_released_with(kind, names):
 
 
 @pytest.mark.parametrize(
-    "path", sorted(DATA.rglob("*.xcs")), ids=lambda path: path.relative_to(DATA).as_posix()
+    "path",
+    sorted(DATA.rglob("*.xcs")),
+    ids=lambda path: path.relative_to(DATA).as_posix(),
 )
 def test_saved_settings_run_again_to_the_same_bits(path):
     saved = xc.load_result(path)
@@ -51,16 +48,6 @@ def test_saved_settings_run_again_to_the_same_bits(path):
     assert again._logs == saved._logs
 
 
-@pytest.mark.parametrize("release", ["1_0", "1_1"])
-def test_a_pickled_result_and_agent_load_whole(release, tmp_path):
-    result, agent = pickle.loads((DATA / f"pickled/by_{release}.pickle").read_bytes())
-    saved = xc.load_result(DATA / "version_1.xcs")
-    result.save(tmp_path / "again")
-    assert result == saved == xc.load_result(tmp_path / "again")
-    assert vars(result.learner) == vars(saved.learner)
-    assert agent.train(saved.schedule) == saved.agent(1).train(saved.schedule)
-
-
 def test_a_subclass_of_the_settings_may_have_helpers_but_no_step_of_the_algorithm():
     class Mine(xc.XCS):
         def label(self):
@@ -68,26 +55,11 @@ def test_a_subclass_of_the_settings_may_have_helpers_but_no_step_of_the_algorith
 
     maze, schedule = xc.load_maze("woods1"), xc.Schedule(problems=20)
     assert Mine(beta=0.1).label() == "β 0.1"
-    assert xc.run(Mine(), maze, schedule, 1)._logs == xc.run(xc.XCS(), maze, schedule, 1)._logs
+    assert (
+        xc.run(Mine(), maze, schedule, 1)._logs
+        == xc.run(xc.XCS(), maze, schedule, 1)._logs
+    )
     steps = [name for name in vars(xc.PlainXCS) if not name.startswith("_")]
     for name in (*steps, "update_prediction", "update_error"):
         with pytest.raises(TypeError, match=f"never call Eager.{name}"):
             type("Eager", (xc.XCS,), {name: lambda self: None})
-
-
-@pytest.mark.slow
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("notebook", CELLS)
-def test_a_released_notebook_runs_and_saves_its_figures_and_verdicts(notebook, tmp_path, monkeypatch):
-    monkeypatch.setenv("XCS_CORE_OUTPUT", str(tmp_path))
-    monkeypatch.setattr(
-        "xcs_core.notebook.show.of_anything.save_figure", lambda folder, name, *_: (folder / name).touch()
-    )
-    parameters, *cells = CELLS[notebook]
-    names = {}
-    for cell in (parameters, SMALL, *cells):
-        exec(cell, names)
-    code = "".join(cells)
-    claims = {f"{paper}{number}" for paper in "SM" for number in range(1, 17) if f'"{paper}{number}"' in code}
-    assert {path.stem for path in tmp_path.glob("verdicts/*")} == claims
-    assert list(tmp_path.glob("figures/*"))

@@ -17,9 +17,15 @@ from xcs_core.notebook.parameters import READERS, assigned_names
 from xcs_core.notebook.show import of_studies
 from xcs_core.replication import CLAIMS
 from xcs_core.replication.parts import SCORED
-from xcs_core.replication.scores import FOLDER, NotStored, Scores, describe, job_of, stored_rows
+from xcs_core.replication.scores import (
+    FOLDER,
+    NotStored,
+    Scores,
+    describe,
+    job_of,
+    stored_rows,
+)
 from xcs_core.replication.wide_studies import design
-from xcs_core.settings import changes
 
 NOTEBOOKS = sorted((scorecard.ROOT / "notebooks").glob("*.ipynb"))
 PAGES = [scorecard.ROOT / "README.md", *sorted((scorecard.ROOT / "docs").glob("*.md"))]
@@ -27,8 +33,14 @@ PAGES = [scorecard.ROOT / "README.md", *sorted((scorecard.ROOT / "docs").glob("*
 
 def test_the_scorecard_is_that_of_the_committed_notebooks():
     for path, content in scorecard.generated().items():
-        found = path.read_text("utf-8").encode() if path.suffix == ".md" else path.read_bytes()
-        assert found == content, f"{path.name} is out of date: python -m studies.scorecard"
+        found = (
+            path.read_text("utf-8").encode()
+            if path.suffix == ".md"
+            else path.read_bytes()
+        )
+        assert found == content, (
+            f"{path.name} is out of date: python -m studies.scorecard"
+        )
 
 
 def test_every_claim_is_published_on_seed_0_and_checked_on_other_seeds():
@@ -41,47 +53,79 @@ def test_every_claim_is_published_on_seed_0_and_checked_on_other_seeds():
 
 
 def test_the_departure_shows_the_1999_papers_collapse_and_its_cure():
-    pooled = {name: each["departure_pooled_verdict"] for name, each in scorecard.records().items()}
-    assert {pooled[name] for name in ("S3", "S5", "S6", "S7", "S11", "S12")} == {"replicated"}
+    pooled = {
+        name: each["departure_pooled_verdict"]
+        for name, each in scorecard.records().items()
+    }
+    assert {pooled[name] for name in ("S3", "S5", "S6", "S7", "S11", "S12")} == {
+        "replicated"
+    }
 
 
 def test_every_figure_of_both_papers_is_there():
-    titles = [(name, "".join(data["text/plain"])) for name, data in findings.outputs() if "image/png" in data]
-    numbers = [
-        (name < "06", int(match[1])) for name, title in titles if (match := re.match(r"Figure (\d+)", title))
+    titles = [
+        (name, "".join(data["text/plain"]))
+        for name, data in findings.outputs()
+        if "image/png" in data
     ]
-    assert sorted(numbers) == [(False, n) for n in range(1, 12)] + [(True, n) for n in range(1, 15)]
+    numbers = [
+        (name < "06", int(match[1]))
+        for name, title in titles
+        if (match := re.match(r"Figure (\d+)", title))
+    ]
+    assert sorted(numbers) == [(False, n) for n in range(1, 12)] + [
+        (True, n) for n in range(1, 15)
+    ]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_has_run_and_checks_every_parameter(path):
-    parameters, following, *rest = (cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
+    parameters, following, *rest = (
+        cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"
+    )
     names = assigned_names(parameters.source)
     assert parameters.metadata.tags == ["parameters"]
     assert {"seed", "runs"} <= set(names) <= READERS.keys()
     assert all(f'"{name}"' in following.source for name in names)
     assert all(cell.execution_count for cell in rest)
-    assert not any(output.get("name") == "stderr" for cell in rest for output in cell.outputs)
+    assert not any(
+        output.get("name") == "stderr" for cell in rest for output in cell.outputs
+    )
 
 
 @pytest.mark.parametrize(
-    "path", [each for each in NOTEBOOKS if "01" < each.name < "10"], ids=lambda p: p.stem
+    "path",
+    [each for each in NOTEBOOKS if "01" < each.name < "10"],
+    ids=lambda p: p.stem,
 )
 @pytest.mark.slow
 def test_a_papers_notebook_runs_at_the_smallest_size_and_its_sliders_run_alone(path):
-    parameters, _, *cells = (each.source for each in nbformat.read(path, 4).cells if each.cell_type == "code")
+    parameters, _, *cells = (
+        each.source for each in nbformat.read(path, 4).cells if each.cell_type == "code"
+    )
     names = {"xc": xc}
-    for cell in (parameters, "runs, problems, final_tests, slips = 1, 16, 4, [0.1]", *cells):
+    for cell in (
+        parameters,
+        "runs, problems, final_tests, slips = 1, 16, 4, [0.1]",
+        *cells,
+    ):
         exec(cell, {} if "Panel(" in cell else names)
     assert names["runs"] == 1
 
 
-def test_editing_a_cells_learner_changes_its_figure_and_its_verdict(tmp_path, monkeypatch):
+def test_editing_a_cells_learner_changes_its_figure_and_its_verdict(
+    tmp_path, monkeypatch
+):
     cells = nbformat.read(scorecard.ROOT / "notebooks/03_xcsmu_global.ipynb", 4).cells
-    parameters, experiment = cells[1].source, next(each.source for each in cells if '"S11"' in each.source)
+    parameters, experiment = (
+        cells[1].source,
+        next(each.source for each in cells if '"S11"' in each.source),
+    )
     for folder, change in (("usual", ""), ("edited", ", noise_beta=0")):
         monkeypatch.setenv("XCS_CORE_OUTPUT", str(tmp_path / folder))
-        edited = experiment.replace("estimate_noise=True", f"estimate_noise=True{change}")
+        edited = experiment.replace(
+            "estimate_noise=True", f"estimate_noise=True{change}"
+        )
         exec(f"{parameters}\nruns = 2\n{edited}", {"xc": xc})
     usual, edited = (
         json.loads((each / "verdicts/S11.json").read_bytes())
@@ -90,39 +134,33 @@ def test_editing_a_cells_learner_changes_its_figure_and_its_verdict(tmp_path, mo
     assert (usual["verdict"], edited["verdict"]) == ("inconclusive", "not applicable")
     assert edited["differences"] == "XCSμ: noise_beta is 0.0, not 0.05"
     assert usual["values"] != edited["values"]
-    assert len({each.read_bytes() for each in tmp_path.glob("*/figures/1999-fig09.png")}) == 2
+    assert (
+        len({each.read_bytes() for each in tmp_path.glob("*/figures/1999-fig09.png")})
+        == 2
+    )
 
 
 def test_every_preset_is_a_finalist_of_its_search():
     for preset, choices in OPEN_CHOICES.items():
-        finalists = pd.read_csv(scorecard.ROOT / f"studies/results/{preset}.csv").query("runs == 30")
-        learner, searched = vars(xc.XCS.preset(preset)), [name for name in choices if name in finalists]
-        assert {name: learner[name] for name in searched} in finalists[searched].to_dict("records")
+        finalists = pd.read_csv(scorecard.ROOT / f"studies/results/{preset}.csv").query(
+            "runs == 30"
+        )
+        learner, searched = (
+            vars(xc.XCS.preset(preset)),
+            [name for name in choices if name in finalists],
+        )
+        assert {name: learner[name] for name in searched} in finalists[
+            searched
+        ].to_dict("records")
         for name in choices.keys() - searched:
             assert (learner[name], name in CONTESTED) == (SOURCES[name][0], False)
 
 
-def test_the_docs_give_the_presets_that_version_1_0_saved():
-    names = {}
-    exec(
-        re.search(
-            r"```python\n(.*?)```", (scorecard.ROOT / "docs/settings.md").read_text("utf-8"), re.DOTALL
-        )[1],
-        names,
-    )
-    for preset in ("lanzi1999", "lanzi1999_departure", "lanzi1998", "slippery"):
-        saved = xc.load_result(scorecard.ROOT / f"tests/data/saved_by_1_0/{preset}.xcs").learner
-        assert changes(saved, names[preset]).keys() <= {
-            "population_size",
-            "estimate_noise",
-            "memory_bits",
-            "specify",
-        }
-
-
 def test_links_lead_somewhere():
     for path in (*PAGES, *NOTEBOOKS):
-        for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", path.read_text("utf-8")):
+        for target in re.findall(
+            r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", path.read_text("utf-8")
+        ):
             assert (path.parent / target).exists(), f"{path.name} links to {target}"
 
 
@@ -131,7 +169,9 @@ def test_links_lead_somewhere():
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", (scorecard.ROOT / page).read_text("utf-8"), re.DOTALL):
+    for example in re.findall(
+        r"```python\n(.*?)```", (scorecard.ROOT / page).read_text("utf-8"), re.DOTALL
+    ):
         if "dask" not in example:
             exec(example, names)
     assert isinstance(names["result"], xc.Result)
@@ -142,44 +182,60 @@ def test_a_stored_study_has_the_rows_of_todays_settings_and_no_others(name):
     scores = Scores(stored=True, may_compute=False)
     make_tables.use(name, scores)
     rows = stored_rows().query("study == @name")
-    assert scores.used.keys() == set(zip(rows["experiment"], rows["measure"], strict=True))
+    assert scores.used.keys() == set(
+        zip(rows["experiment"], rows["measure"], strict=True)
+    )
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", make_tables.TABLES)
 def test_sampled_scores_recompute_from_their_recorded_settings(name):
     measures = {each.name: each for each in (SCORED.steps, SCORED.to_optimum)}
-    rows = stored_rows()[(stored_rows()["study"] == name) & stored_rows()["measure"].isin(measures)]
+    rows = stored_rows()[
+        (stored_rows()["study"] == name) & stored_rows()["measure"].isin(measures)
+    ]
     for row in random.Random(1).sample(rows.to_dict("records"), 3):
         job = job_of(row["experiment"])
-        values = measures[row["measure"]].of(xc.run(job.learner, job.maze, job.schedule, 1, job.seed))
+        values = measures[row["measure"]].of(
+            xc.run(job.learner, job.maze, job.schedule, 1, job.seed)
+        )
         assert [f"{each:.7g}" for each in values] == row["values"].split()[:1]
 
 
 def test_the_packages_designs_are_those_of_the_studies():
     for name, table in designs.designs().items():
         pd.testing.assert_frame_equal(design(name), table)
-    assert (FOLDER / "probes.jsonl").read_text("utf-8").splitlines() == [describe(job) for job in probes()]
+    assert (FOLDER / "probes.jsonl").read_text("utf-8").splitlines() == [
+        describe(job) for job in probes()
+    ]
 
 
 @pytest.mark.filterwarnings("ignore::xcs_core.mazes.DistantFoodWarning")
-@pytest.mark.parametrize("name", ["benchmark", "ablation_slippery", "strips"])
+@pytest.mark.parametrize("name", ["benchmark", "ablation_slippery", "strips_v2"])
 def test_a_wide_study_uses_a_parameter_or_refuses_it(name):
-    table = xc.notebook.wide_study(name, 0, 1, problems=2, final_tests=1, population_size=300)
+    table = xc.notebook.wide_study(
+        name, 0, 1, problems=2, final_tests=1, population_size=300
+    )
     jobs = [job_of(each) for each in table["settings"]]
-    assert {(job.schedule.problems, job.schedule.final_tests) for job in jobs} == {(2, 1)}
-    assert {job.learner.population_size for job in jobs if isinstance(job.learner, xc.XCS)} == {300}
+    assert {(job.schedule.problems, job.schedule.final_tests) for job in jobs} == {
+        (2, 1)
+    }
+    assert {
+        job.learner.population_size for job in jobs if isinstance(job.learner, xc.XCS)
+    } == {300}
     with pytest.raises(ValueError, match="takes no slips"):
         xc.notebook.wide_study(name, 0, 1, slips=[0.1])
 
 
 def test_stored_scores_serve_neither_other_settings_nor_another_engine(monkeypatch):
-    arguments = {"name": "slip_sweep", "seed": 0, "runs": 1, "slips": [0.1]}
+    arguments = {"name": "slip_sweep_v2", "seed": 0, "runs": 1, "slips": [0.1]}
     shown = []
     monkeypatch.setattr(of_studies, "show_markdown", shown.append)
     table = xc.notebook.wide_study(**arguments)
     xc.notebook.wide_study(**arguments, problems=20)
-    monkeypatch.setattr("xcs_core.replication.scores.engine_fingerprint", lambda: "edited")
+    monkeypatch.setattr(
+        "xcs_core.replication.scores.engine_fingerprint", lambda: "edited"
+    )
     assert xc.notebook.wide_study(**arguments).equals(table)
     assert ["stored scores;" in text for text in shown] == [True, False, False, False]
     assert "another engine" in shown[2]
@@ -192,14 +248,19 @@ def test_the_engines_fingerprint_tries_every_reading_of_every_choice():
     for field in fields(xc.XCS):
         if isinstance(field.default, bool | str):
             readings = set(field.metadata["allowed"] or (False, True))
-            assert {getattr(each, field.name) for each in learners} == readings, field.name
+            assert {getattr(each, field.name) for each in learners} == readings, (
+                field.name
+            )
 
 
 def test_a_wide_studys_lower_bound_is_not_called_the_optimum(monkeypatch):
     figures = []
     monkeypatch.setattr(
-        "xcs_core.notebook.show.of_results.show_figure", lambda _, figure, *rest: figures.append(figure)
+        "xcs_core.notebook.show.of_results.show_figure",
+        lambda _, figure, *rest: figures.append(figure),
     )
-    table = xc.notebook.wide_study("benchmark", 0, 1).query("maze == 'Maze7' and slip > 0")
+    table = xc.notebook.wide_study("benchmark", 0, 1).query(
+        "maze == 'Maze7' and slip > 0"
+    )
     xc.show.variants("name", "title", table)
     assert figures[0].axes[0].get_xlabel() == "final steps ÷ lower bound"

@@ -15,7 +15,11 @@ from xcs_core.runs.jobs import Job
 
 MAZE = xc.load_maze("woods102", slip=0.2)
 LEARNER = xc.XCS.preset(
-    "lanzi1998_departure", memory_bits=2, specify=True, estimate_noise=True, population_size=300
+    "lanzi1998_departure",
+    memory_bits=2,
+    specify=True,
+    estimate_noise=True,
+    population_size=300,
 )
 SCHEDULE = xc.Schedule(problems=300, max_steps=60, final_tests=20)
 
@@ -72,7 +76,12 @@ def test_another_processor_gives_the_same_bits(tmp_path):
         "assert saved == xc.run(saved.learner, saved.maze, saved.schedule, saved.runs, saved.seed)"
     )
     command = [sys.executable, "-c", script, tmp_path / "here.xcs"]
-    assert subprocess.run(command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}).returncode == 0
+    assert (
+        subprocess.run(
+            command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}
+        ).returncode
+        == 0
+    )
 
 
 @pytest.mark.slow
@@ -84,7 +93,10 @@ def test_the_multiprocessing_backend_gives_the_same_bits():
 
 def test_the_first_slice_is_one_step():
     """A step can take a twentieth of a second, and an interrupt has to wait for the slice."""
-    job, answers = Job(LEARNER, MAZE, SCHEDULE, 0, record_steps=320), iter([True, False])
+    job, answers = (
+        Job(LEARNER, MAZE, SCHEDULE, 0, record_steps=320),
+        iter([True, False]),
+    )
     assert len(simulation.simulate(job, 0, lambda _: next(answers)).steps) == 1
 
 
@@ -92,7 +104,9 @@ def test_the_first_slice_is_one_step():
 def in_a_copy(tmp_path):
     """Runs Q-learning in a copy of the package. Gives its total steps, and whether it came from the cache."""
     shutil.copytree(
-        Path(xc.__file__).parent, tmp_path / "xcs_core", ignore=shutil.ignore_patterns("__pycache__")
+        Path(xc.__file__).parent,
+        tmp_path / "xcs_core",
+        ignore=shutil.ignore_patterns("__pycache__"),
     )
     script = (
         "import xcs_core as xc; from xcs_core.engine import entry;"
@@ -102,7 +116,9 @@ def in_a_copy(tmp_path):
 
     def outcome(first="", **environment):
         command = [sys.executable, "-c", f"{first}\n{script}"]
-        printed = subprocess.check_output(command, cwd=tmp_path, text=True, env=os.environ | environment)
+        printed = subprocess.check_output(
+            command, cwd=tmp_path, text=True, env=os.environ | environment
+        )
         return tuple(map(int, printed.split()))
 
     return outcome
@@ -118,14 +134,19 @@ def test_the_compile_cache_never_serves_other_code(in_a_copy, tmp_path):
     steps, hits = in_a_copy()
     assert (hits, in_a_copy()) == (0, (steps, 1))
     assert steps != patched
-    assert in_a_copy("from xcs_core.engine import world; world.REWARD = 0.0")[0] != steps
+    assert (
+        in_a_copy("from xcs_core.engine import world; world.REWARD = 0.0")[0] != steps
+    )
 
     for file in tmp_path.glob("xcs_core/engine/__pycache__/*.nb?"):
         file.write_bytes(b"")
     assert in_a_copy() == (steps, 0)
     callee = tmp_path / "xcs_core" / "engine" / "world.py"
     callee.write_text(
-        callee.read_text("utf-8").replace("= walk.steps, walk.cell", "= -walk.steps, walk.cell"), "utf-8"
+        callee.read_text("utf-8").replace(
+            "= walk.steps, walk.cell", "= -walk.steps, walk.cell"
+        ),
+        "utf-8",
     )
     assert in_a_copy() == (-steps, 0)
 
@@ -134,13 +155,19 @@ def test_the_compile_cache_never_serves_other_code(in_a_copy, tmp_path):
 def test_it_runs_where_no_cache_can_be_written(in_a_copy, tmp_path):
     blocked = tmp_path / "xcs_core" / "engine" / "__pycache__"
     blocked.write_text("A file where the folder would go stops root too.")
-    steps, hits = in_a_copy(**dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked)))
-    usual = xc.run(xc.QLearning(), xc.load_maze("woods1"), xc.Schedule(problems=20), runs=1)
+    steps, hits = in_a_copy(
+        **dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
+    )
+    usual = xc.run(
+        xc.QLearning(), xc.load_maze("woods1"), xc.Schedule(problems=20), runs=1
+    )
     assert (steps, hits) == (usual.test_steps()[0].sum(), 0)
 
 
 @pytest.mark.slow
-def test_it_runs_on_a_full_disk_and_beside_files_that_it_cannot_read(in_a_copy, tmp_path):
+def test_it_runs_on_a_full_disk_and_beside_files_that_it_cannot_read(
+    in_a_copy, tmp_path
+):
     full_disk = (
         "from numba.core.caching import IndexDataCacheFile as Files\n"
         "def refuse(*_): raise OSError(28, 'No space left on device')\n"

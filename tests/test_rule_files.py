@@ -10,7 +10,10 @@ import pytest
 
 import xcs_core as xc
 
-WOODS1, ONE_TEST = xc.load_maze("woods1"), xc.Schedule(problems=0, final_tests=1, max_steps=1)
+WOODS1, ONE_TEST = (
+    xc.load_maze("woods1"),
+    xc.Schedule(problems=0, final_tests=1, max_steps=1),
+)
 NORTH, EAST = "1#" + "#" * 14, "####11" + "#" * 10
 CSV = f"condition,action,prediction,numerosity\n{NORTH},N,900,2\n{EAST},E,800,\n,,,\n"
 
@@ -18,12 +21,19 @@ CSV = f"condition,action,prediction,numerosity\n{NORTH},N,900,2\n{EAST},E,800,\n
 def accepted(rules):
     learner = xc.XCS(covering="empty", update_in_tests=False)
     population = xc.run(learner, WOODS1, ONE_TEST, runs=1, rules=rules).population()
-    return population.query("origin == 'given'")[["action", "prediction", "numerosity"]].to_numpy().tolist()
+    return (
+        population.query("origin == 'given'")[["action", "prediction", "numerosity"]]
+        .to_numpy()
+        .tolist()
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"keep_default_na": False}, {"dtype": str}])
 def test_a_blank_cell_takes_its_default_and_a_blank_row_is_no_rule(options):
-    assert accepted(pd.read_csv(io.StringIO(CSV), **options)) == [["N", 900, 2], ["E", 800, 1]]
+    assert accepted(pd.read_csv(io.StringIO(CSV), **options)) == [
+        ["N", 900, 2],
+        ["E", 800, 1],
+    ]
     with pytest.raises(ValueError, match=r"Rule 1: .*action"):
         accepted(pd.read_csv(io.StringIO(CSV.replace(",E,", ",,")), **options))
 
@@ -51,7 +61,9 @@ def test_a_population_survives_a_csv_file(index, tmp_path):
     population = xc.run(learner, WOODS1, xc.Schedule(problems=20), runs=1).population()
     assert "null" in set(population["action"])
     population.to_csv(tmp_path / "rules.csv", index=index)
-    assert xc.load_rules(tmp_path / "rules.csv").to_dict("list") == population.to_dict("list")
+    assert xc.load_rules(tmp_path / "rules.csv").to_dict("list") == population.to_dict(
+        "list"
+    )
 
 
 @pytest.mark.parametrize(
@@ -72,12 +84,18 @@ def test_a_fault_is_named(text, words, tmp_path):
         xc.load_rules(tmp_path / "rules.csv")
 
 
-@pytest.mark.skipif("XCS_OUTSIDE_DATA" not in os.environ, reason="XCS_OUTSIDE_DATA is not set")
+@pytest.mark.skipif(
+    "XCS_OUTSIDE_DATA" not in os.environ, reason="XCS_OUTSIDE_DATA is not set"
+)
 @pytest.mark.parametrize("name", ["woods1", "maze4", "maze5"])
 def test_lanzis_own_populations_walk_the_shortest_paths(name):
-    rules = xc.load_rules(Path(os.environ["XCS_OUTSIDE_DATA"]) / "q-tables" / f"{name}.csv")
+    rules = xc.load_rules(
+        Path(os.environ["XCS_OUTSIDE_DATA"]) / "q-tables" / f"{name}.csv"
+    )
     maze = xc.load_maze(name)
-    agent = xc.run(xc.XCS(update_in_tests=False), maze, ONE_TEST, runs=1, rules=rules).agent()
+    agent = xc.run(
+        xc.XCS(update_in_tests=False), maze, ONE_TEST, runs=1, rules=rules
+    ).agent()
     steps = [len(agent.walk(cell)) for cell in maze.cells]
     assert sum(steps) / len(steps) == pytest.approx(xc.optimal_steps(maze))
 
@@ -91,7 +109,8 @@ def test_a_european_spreadsheets_decimal_commas(first_line, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("numbers", "words"), [(("1,000", "710"), "or mark thousands"), (("0,5", "1.000"), "both")]
+    ("numbers", "words"),
+    [(("1,000", "710"), "or mark thousands"), (("0,5", "1.000"), "both")],
 )
 def test_an_ambiguous_comma_is_refused(numbers, words, tmp_path):
     (tmp_path / "rules.csv").write_text(
@@ -105,19 +124,27 @@ def test_a_gzipped_file_in_capitals_reads_and_a_damaged_one_says_so(tmp_path):
     packed = gzip.compress(CSV.encode())
     (tmp_path / "RULES.CSV.GZ").write_bytes(packed)
     assert len(xc.load_rules(tmp_path / "RULES.CSV.GZ")) == 2
-    for damaged in (packed[:10] + b"\xff" * 9 + packed[19:], packed[:-12], CSV.encode()):
+    for damaged in (
+        packed[:10] + b"\xff" * 9 + packed[19:],
+        packed[:-12],
+        CSV.encode(),
+    ):
         (tmp_path / "rules.gz").write_bytes(damaged)
         with pytest.raises(ValueError, match=r"rules\.gz is damaged"):
             xc.load_rules(tmp_path / "rules.gz")
 
 
 @pytest.mark.parametrize("condition", ["1.01E+15", "1,01E+15"])
-def test_a_condition_that_a_spreadsheet_has_rounded_names_the_cause(condition, tmp_path):
+def test_a_condition_that_a_spreadsheet_has_rounded_names_the_cause(
+    condition, tmp_path
+):
     (tmp_path / "rules.csv").write_text(f"condition;action\n{condition};N\n")
     with pytest.raises(ValueError, match="A spreadsheet has made a number of it"):
         accepted(xc.load_rules(tmp_path / "rules.csv"))
 
 
 def test_rules_in_another_sensor_code_draw_a_warning():
-    with pytest.warns(UserWarning, match="None of these 1 rules matches any cell of Woods1"):
+    with pytest.warns(
+        UserWarning, match="None of these 1 rules matches any cell of Woods1"
+    ):
         accepted([{"condition": "01" * 8, "action": "N"}])

@@ -9,12 +9,16 @@ from pathlib import Path
 import pytest
 
 SITE = Path(__file__).parent.parent / "build/site"
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+BROWSER = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))),
+    None,
+)
 PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.glob("[dn]o*/*.html"))
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(
-        not (PAGES and BROWSER), reason="needs Chromium, and the site that `make site` builds"
+        not (PAGES and BROWSER),
+        reason="needs Chromium, and the site that `make site` builds",
     ),
 ]
 CUT_OFF = """() => [...document.querySelectorAll('article.bd-article *')]
@@ -27,7 +31,9 @@ CUT_OFF = """() => [...document.querySelectorAll('article.bd-article *')]
 @pytest.fixture(scope="module")
 def page():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=BROWSER, args=["--disable-background-networking"])
+        browser = driver.chromium.launch(
+            executable_path=BROWSER, args=["--disable-background-networking"]
+        )
         yield browser.new_page(viewport={"width": 1280, "height": 720})
         browser.close()
 
@@ -41,14 +47,24 @@ def visit(page, name, width=1280):
 def test_nothing_is_cut_off_on_any_page(page, width):
     for name in ["README.html", *PAGES]:
         visit(page, name, width)
-        page.evaluate("document.querySelectorAll('article details').forEach(each => each.open = true)")
-        page.evaluate("new Promise(done => setTimeout(done))")  # the toggle events come later
+        page.evaluate(
+            "document.querySelectorAll('article details').forEach(each => each.open = true)"
+        )
+        page.evaluate(
+            "new Promise(done => setTimeout(done))"
+        )  # the toggle events come later
         assert page.evaluate(CUT_OFF) == [], name
 
 
 @pytest.mark.parametrize(
     ("number", "words"),
-    [("01", "slip 0.9"), ("03", "slip 0.9"), ("04", "slip 0.9"), ("07", "bits 8"), ("08", "bits 8")],
+    [
+        ("01", "slip 0.9"),
+        ("03", "slip 0.9"),
+        ("04", "slip 0.9"),
+        ("07", "bits 8"),
+        ("08", "bits 8"),
+    ],
 )
 def test_a_slider_works_from_a_file_without_python(page, number, words):
     visit(page, next(name for name in PAGES if f"/{number}_" in name))
@@ -65,21 +81,31 @@ def test_a_slider_works_from_a_file_without_python(page, number, words):
 def test_the_front_page_leads_on_in_its_first_screen_and_a_verdict_has_an_anchor(page):
     visit(page, "README.html")
     for target in ("report", "scorecard", "00_overview"):
-        assert page.locator(f"article a[href*='{target}']").first.bounding_box()["y"] < 700
+        assert (
+            page.locator(f"article a[href*='{target}']").first.bounding_box()["y"] < 700
+        )
     visit(page, "docs/scorecard.html")
     page.get_by_role("link", name="S12", exact=True).first.click()
-    page.wait_for_function("Math.abs(document.querySelector('#s12')?.getBoundingClientRect().top) < 200")
+    page.wait_for_function(
+        "Math.abs(document.querySelector('#s12')?.getBoundingClientRect().top) < 200"
+    )
     assert page.locator("#s12").inner_text().startswith("S12 (Fig. 10)")
     assert page.locator("a[href$='.png'] > img[id='1999-fig10']").count() == 1
 
 
-@pytest.mark.parametrize(("words", "found"), [("XCSmu", "03_xcsmu_global"), ("lambda", "settings")])
+@pytest.mark.parametrize(
+    ("words", "found"), [("XCSmu", "03_xcsmu_global"), ("lambda", "settings")]
+)
 def test_a_search_finds_greek_letters_by_name_and_quotes_the_text(page, words, found):
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=SITE)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:  # excerpts need a server
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), handler
+    ) as server:  # excerpts need a server
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{server.server_port}/search.html?q={words}")
-        excerpt = page.locator(f"ul.search li:has(a[href*='{found}']) p.context").first.inner_text()
+        excerpt = page.locator(
+            f"ul.search li:has(a[href*='{found}']) p.context"
+        ).first.inner_text()
         server.shutdown()
     assert len(excerpt) > 50
     assert "System Settings" not in excerpt

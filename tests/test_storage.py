@@ -21,14 +21,21 @@ def rewritten(path, **header_changes):
         for name in source.namelist():
             data = source.read(name)
             target.writestr(
-                name, json.dumps(json.loads(data) | header_changes) if name == "header.json" else data
+                name,
+                json.dumps(json.loads(data) | header_changes)
+                if name == "header.json"
+                else data,
             )
     return path
 
 
-@pytest.mark.parametrize("learner", [xc.XCS(memory_bits=1, estimate_noise=True), xc.QLearning()])
+@pytest.mark.parametrize(
+    "learner", [xc.XCS(memory_bits=1, estimate_noise=True), xc.QLearning()]
+)
 def test_a_result_loads_back_equal(learner, tmp_path):
-    result = xc.run(learner, MAZE, SHORT, runs=np.uint8(2), seed=np.int64(3), record_steps=4)
+    result = xc.run(
+        learner, MAZE, SHORT, runs=np.uint8(2), seed=np.int64(3), record_steps=4
+    )
     result.save(tmp_path / "résumé 1")
     loaded = xc.load_result(tmp_path / "résumé 1")
     assert loaded == result != xc.run(learner, MAZE, SHORT, runs=2, seed=3)
@@ -47,7 +54,9 @@ def test_a_version_1_file_still_opens_whole():
         MAZE,
         SHORT,
     )
-    assert result.learner == xc.XCS(memory_bits=1, population_size=60, estimate_noise=True)
+    assert result.learner == xc.XCS(
+        memory_bits=1, population_size=60, estimate_noise=True
+    )
     frame, steps = result.to_frame(), result.recorded_steps()
     assert (len(frame), frame.steps.sum(), len(steps)) == (130, 3274, 152)
     assert result.population(1).numerosity.sum() == 60
@@ -69,8 +78,13 @@ def test_a_version_1_file_still_opens_whole():
         ("steps/register", 2, "steps/register holds 2"),
     ],
 )
-def test_a_sound_zip_with_an_impossible_number_is_refused(member, value, words, tmp_path):
-    with zipfile.ZipFile(VERSION_1) as source, zipfile.ZipFile(tmp_path / "edited", "w") as target:
+def test_a_sound_zip_with_an_impossible_number_is_refused(
+    member, value, words, tmp_path
+):
+    with (
+        zipfile.ZipFile(VERSION_1) as source,
+        zipfile.ZipFile(tmp_path / "edited", "w") as target,
+    ):
         for name in source.namelist():
             with target.open(name, "w") as file:
                 if name == f"{member}.npy":
@@ -87,11 +101,16 @@ def test_a_header_that_does_not_fit_its_tables_or_its_version_is_refused(tmp_pat
     with zipfile.ZipFile(VERSION_1) as archive:
         header = json.loads(archive.read("header.json"))
     rows, learner = header["rows_per_run"], header["learner"]
-    shifted = [{"rows_per_run": rows | {name: [a + 1, b - 1]}} for name, (a, b) in rows.items()]
+    shifted = [
+        {"rows_per_run": rows | {name: [a + 1, b - 1]}} for name, (a, b) in rows.items()
+    ]
     for changes, words in (
         *((each, "in run 0") for each in shifted),
         ({"rows_per_run": rows | {"rules": [sum(rows["rules"])]}}, "number of runs"),
-        ({"learner": {k: v for k, v in learner.items() if k != "population_size"}}, "lacks population_size"),
+        (
+            {"learner": {k: v for k, v in learner.items() if k != "population_size"}},
+            "lacks population_size",
+        ),
         ({"format_version": 2}, "snapshots"),
         ({"seed": -1}, "seed"),
         ({"kind": "old"}, "kind"),
@@ -112,12 +131,18 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
 
 
 def test_damage_is_named_and_never_misread(tmp_path):
-    data, path, original = VERSION_1.read_bytes(), tmp_path / "damaged", xc.load_result(VERSION_1)
+    data, path, original = (
+        VERSION_1.read_bytes(),
+        tmp_path / "damaged",
+        xc.load_result(VERSION_1),
+    )
     for position in range(10, len(data), len(data) // 60):
         path.write_bytes(data[:position])
         with pytest.raises(ValueError, match="cut short"):
             xc.load_result(path)
-        path.write_bytes(data[:position] + bytes([data[position] ^ 0x55]) + data[position + 1 :])
+        path.write_bytes(
+            data[:position] + bytes([data[position] ^ 0x55]) + data[position + 1 :]
+        )
         try:
             loaded = xc.load_result(path)
         except ValueError:
@@ -132,7 +157,10 @@ def test_foreign_newer_and_oversized_files_are_refused(tmp_path):
         (tmp_path / "text", "not an xcs-core result"),
         (tmp_path / "arrays.npz", "not an xcs-core result"),
         (rewritten(tmp_path / "newer", format_version=4), "Upgrade"),
-        (rewritten(tmp_path / "huge", rows_per_run={"problems": [10**12]}), "past the limit"),
+        (
+            rewritten(tmp_path / "huge", rows_per_run={"problems": [10**12]}),
+            "past the limit",
+        ),
     ):
         with pytest.raises(ValueError, match=words):
             xc.load_result(path)
@@ -142,15 +170,24 @@ GRID = {"slip": [0.0, 0.3], "beta": [0.1, 0.2], "problems": [40]}
 
 
 def sweep(grid=GRID, **options):
-    return xc.sweep(xc.XCS(), xc.load_maze("woods1"), SHORT, grid=grid, runs=2, **options)
+    return xc.sweep(
+        xc.XCS(), xc.load_maze("woods1"), SHORT, grid=grid, runs=2, **options
+    )
 
 
 def test_a_sweep_is_one_row_per_combination_and_run():
     table = sweep()
     assert list(table.columns[:5]) == ["slip", "beta", "problems", "run", "final_steps"]
     assert len(table) == 8
-    direct = xc.run(xc.XCS(beta=0.1), xc.load_maze("woods1", slip=0.3), SHORT.replace(problems=40), runs=2)
-    assert list(table.query("slip == 0.3 and beta == 0.1").final_steps) == list(direct.final_steps())
+    direct = xc.run(
+        xc.XCS(beta=0.1),
+        xc.load_maze("woods1", slip=0.3),
+        SHORT.replace(problems=40),
+        runs=2,
+    )
+    assert list(table.query("slip == 0.3 and beta == 0.1").final_steps) == list(
+        direct.final_steps()
+    )
     mazes = sweep({"maze": ["woods1", "maze7"], "slip": [0.1]})
     assert mazes.groupby("maze").optimum.count().to_dict() == {"Woods1": 2, "Maze7": 0}
 
@@ -161,7 +198,9 @@ def test_a_sweep_takes_whole_numbers_from_linspace():
     )
 
 
-def test_folders_may_start_with_a_tilde_and_are_tried_before_the_work(tmp_path, monkeypatch):
+def test_folders_may_start_with_a_tilde_and_are_tried_before_the_work(
+    tmp_path, monkeypatch
+):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
     sweep(folder="~/kept")
@@ -175,7 +214,12 @@ def test_folders_may_start_with_a_tilde_and_are_tried_before_the_work(tmp_path, 
 
 def test_a_sweep_keeps_a_strip_a_strip_and_mazes_apart():
     dry = xc.load_maze("maze4")
-    table = sweep({"maze": [dry, dry.with_slip(0.1, cells=[(3, 2), (3, 4), (3, 5)])], "slip": [0.5]})
+    table = sweep(
+        {
+            "maze": [dry, dry.with_slip(0.1, cells=[(3, 2), (3, 4), (3, 5)])],
+            "slip": [0.5],
+        }
+    )
     assert table.groupby("maze").optimum.first().round(4).to_dict() == {
         "Maze4 [0]": 5.9736,
         "Maze4 [1]": 3.859,
@@ -221,24 +265,43 @@ def test_a_bad_grid_is_refused_before_anything_runs(grid, error, words, tmp_path
 
 
 def test_a_sweep_takes_learners_by_label_and_seeds():
-    learners, maze = {"XCSμ": xc.XCS(estimate_noise=True), "Q": xc.QLearning()}, xc.load_maze("woods1")
+    learners, maze = (
+        {"XCSμ": xc.XCS(estimate_noise=True), "Q": xc.QLearning()},
+        xc.load_maze("woods1"),
+    )
     maze = maze.with_slip(0.1, model="uniform")
-    table = xc.sweep(learners, maze, SHORT, grid={"slip": [0.4], "wildcards": [0.6]}, seed=[3, 4], runs=2)
+    table = xc.sweep(
+        learners,
+        maze,
+        SHORT,
+        grid={"slip": [0.4], "wildcards": [0.6]},
+        seed=[3, 4],
+        runs=2,
+    )
     assert list(table.columns[:5]) == ["learner", "slip", "wildcards", "seed", "run"]
     assert len(table) == 8
-    for label, learner in (("XCSμ", xc.XCS(estimate_noise=True, wildcards=0.6)), ("Q", xc.QLearning())):
-        direct = xc.run(learner, maze.with_slip(0.4, model="uniform"), SHORT, runs=2, seed=4)
-        assert list(table[(table.learner == label) & (table.seed == 4)].final_steps) == list(
-            direct.final_steps()
+    for label, learner in (
+        ("XCSμ", xc.XCS(estimate_noise=True, wildcards=0.6)),
+        ("Q", xc.QLearning()),
+    ):
+        direct = xc.run(
+            learner, maze.with_slip(0.4, model="uniform"), SHORT, runs=2, seed=4
         )
+        assert list(
+            table[(table.learner == label) & (table.seed == 4)].final_steps
+        ) == list(direct.final_steps())
 
 
-def test_run_computes_once_what_is_asked_for_twice_if_there_is_a_cache(tmp_path, monkeypatch):
+def test_run_computes_once_what_is_asked_for_twice_if_there_is_a_cache(
+    tmp_path, monkeypatch
+):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.setenv("XCS_CORE_CACHE", "~/kept")
     first = xc.run(xc.XCS(), MAZE, SHORT, runs=2)
-    other_model = xc.run(xc.XCS(), MAZE.with_slip(0.25, [(1, 1)], "uniform"), SHORT, runs=2)
+    other_model = xc.run(
+        xc.XCS(), MAZE.with_slip(0.25, [(1, 1)], "uniform"), SHORT, runs=2
+    )
     monkeypatch.setattr(keeping, "run_job", None)
     assert xc.run(xc.XCS(), MAZE, SHORT, runs=2) == first != other_model
     assert len(list((tmp_path / "kept").iterdir())) == 2

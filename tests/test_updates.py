@@ -32,15 +32,27 @@ def test_the_prediction_array_weights_by_fitness_and_ignores_rules_that_do_not_m
     ]
     learner = learner_with(rules)
     count = learner.match_set.state.actions
-    array = dict(zip(learner.match_set.actions[:count], learner.match_set.predictions, strict=False))
+    array = dict(
+        zip(
+            learner.match_set.actions[:count],
+            learner.match_set.predictions,
+            strict=False,
+        )
+    )
     assert array == approx({0: 400.0, 4: 250.0})
     assert best_prediction(learner) == approx(400)
 
 
-@pytest.mark.parametrize(("order", "error"), [("error_first", 180.0), ("prediction_first", 160.0)])
+@pytest.mark.parametrize(
+    ("order", "error"), [("error_first", 180.0), ("prediction_first", 160.0)]
+)
 def test_prediction_and_error_follow_the_delta_rule(order, error):
-    after = updated([rule(**OLD, numerosity=6, set_size=1.0)], 1000.0, update_order=order).iloc[0]
-    assert (after.prediction, after.error, after.set_size, after.experience) == approx((600, error, 2, 51))
+    after = updated(
+        [rule(**OLD, numerosity=6, set_size=1.0)], 1000.0, update_order=order
+    ).iloc[0]
+    assert (after.prediction, after.error, after.set_size, after.experience) == approx(
+        (600, error, 2, 51)
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,9 +60,9 @@ def test_prediction_and_error_follow_the_delta_rule(order, error):
     [(0, True, 1000), (1, True, 750), (3, True, 625), (9, True, 600), (0, False, 600)],
 )
 def test_mam_averages_the_first_updates(experience, mam, prediction):
-    assert updated([rule(**OLD | {"experience": experience})], 1000.0, mam=mam).prediction[0] == approx(
-        prediction
-    )
+    assert updated(
+        [rule(**OLD | {"experience": experience})], 1000.0, mam=mam
+    ).prediction[0] == approx(prediction)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +76,9 @@ def test_mam_averages_the_first_updates(experience, mam, prediction):
     ],
 )
 def test_accuracy(kind, error, expected):
-    assert accuracy(learner_with([], accuracy=kind).settings, error, 0.0) == approx(expected, rel=1e-12)
+    assert accuracy(learner_with([], accuracy=kind).settings, error, 0.0) == approx(
+        expected, rel=1e-12
+    )
 
 
 def test_fitness_moves_to_the_share_of_accuracy_counting_numerosity():
@@ -73,11 +87,16 @@ def test_fitness_moves_to_the_share_of_accuracy_counting_numerosity():
         rule(1, **OLD | {"error": 0.0}, fitness=0.25),
         rule(2, **OLD | {"error": 25.0}, fitness=1.0, numerosity=10),
     ]
-    assert list(updated(rules, 500.0, accuracy="exponential").fitness) == approx([0.3, 0.9])
+    assert list(updated(rules, 500.0, accuracy="exponential").fitness) == approx(
+        [0.3, 0.9]
+    )
 
 
 def test_exponential_accuracy_survives_a_whole_set_far_above_the_threshold():
-    rules = [rule(i, **OLD | {"error": error}, fitness=0.5) for i, error in enumerate((900.0, 900.125))]
+    rules = [
+        rule(i, **OLD | {"error": error}, fitness=0.5)
+        for i, error in enumerate((900.0, 900.125))
+    ]
     after = updated(rules, 500.0, accuracy="exponential", error_threshold=0.1)
     assert list(after.fitness) == approx([0.4 + 0.2 * 10 / 11, 0.4 + 0.2 / 11])
 
@@ -87,7 +106,11 @@ def test_exponential_accuracy_survives_a_whole_set_far_above_the_threshold():
     [
         (700.0, "before_error", 100 + 0.2 * (200 - 41 - 100)),
         (700.0, "after_error", 100 + 0.2 * (200 - 40 - 100)),
-        (510.0, "before_error", 100 + 0.2 * (10 - 100)),  # |P − p| − μ is negative, so ε0 stands in
+        (
+            510.0,
+            "before_error",
+            100 + 0.2 * (10 - 100),
+        ),  # |P − p| − μ is negative, so ε0 stands in
         (541.0, "before_error", 80),  # zero is not negative
     ],
 )
@@ -99,7 +122,12 @@ def test_mu_follows_the_least_error_and_is_taken_off_the_error(payoff, when, err
 
 
 def test_mu_can_start_at_the_least_error():
-    assert updated([rule(**OLD)], 500.0, estimate_noise=True, noise_start="least_error").noise[0] == 100
+    assert (
+        updated(
+            [rule(**OLD)], 500.0, estimate_noise=True, noise_start="least_error"
+        ).noise[0]
+        == 100
+    )
 
 
 def test_plain_xcs_ignores_the_mu_of_rules_that_it_is_given():
@@ -108,29 +136,46 @@ def test_plain_xcs_ignores_the_mu_of_rules_that_it_is_given():
 
 def test_relative_error_compares_squares_with_the_action_sets():
     # The set predicts 500. On a payoff of 700: (300² − 200²) / 1000 = 50, and (100² − 200²) / 1000 = −30.
-    rules = [rule(i, prediction=prediction, experience=50) for i, prediction in enumerate((400.0, 600.0))]
+    rules = [
+        rule(i, prediction=prediction, experience=50)
+        for i, prediction in enumerate((400.0, 600.0))
+    ]
     assert list(updated(rules, 700.0, accuracy="relative").error) == approx([10, -6])
 
 
 @pytest.mark.parametrize(
     ("before", "internal", "after"),
-    [("101", "###", "101"), ("101", "0#0", "000"), ("000", "#1#", "010"), ("110", "#01", "101")],
+    [
+        ("101", "###", "101"),
+        ("101", "0#0", "000"),
+        ("000", "#1#", "010"),
+        ("110", "#01", "101"),
+    ],
 )
 def test_an_internal_action_sets_bits_and_hash_keeps_them(before, internal, after):
     learner = learner_with([rule(internal_action=internal)], memory_bits=3)
-    assert write_register(int(before, 2), learner.population.rules[0].action // 9) == int(after, 2)
+    assert write_register(
+        int(before, 2), learner.population.rules[0].action // 9
+    ) == int(after, 2)
     assert table(learner).internal_action[0] == internal
 
 
 def test_the_internal_condition_is_matched_against_the_register():
-    rules = [rule(internal_condition=condition) for condition in ("10", "1#", "##", "01", "#1")]
+    rules = [
+        rule(internal_condition=condition)
+        for condition in ("10", "1#", "##", "01", "#1")
+    ]
     match_set = learner_with(rules, holds=0b10, memory_bits=2).match_set
     assert list(match_set.slots[: match_set.state.length]) == [0, 1, 2]
 
 
 def test_the_digest_is_never_zero_and_waits_for_the_input_to_change():
-    settings = learner_with([], memory_bits=8, register="digest", write_on_change=True).settings
-    assert {digest(sensed, move, 8) for sensed in range(500) for move in range(8)} == set(range(1, 256))
+    settings = learner_with(
+        [], memory_bits=8, register="digest", write_on_change=True
+    ).settings
+    assert {
+        digest(sensed, move, 8) for sensed in range(500) for move in range(8)
+    } == set(range(1, 256))
     assert next_register(settings, 7, 2, 40, 40) == 7
     assert next_register(settings, 7, 2, 40, 41) == digest(40, 2, 8)
 

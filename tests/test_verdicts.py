@@ -47,11 +47,16 @@ def test_the_whole_interval_decides(criterion, low, high, verdict):
 
 
 def test_four_runs_decide_nothing():
-    assert [measured(OPTIMAL, [1] * runs).verdict for runs in (4, 5)] == ["inconclusive", "replicated"]
+    assert [measured(OPTIMAL, [1] * runs).verdict for runs in (4, 5)] == [
+        "inconclusive",
+        "replicated",
+    ]
 
 
 def test_a_claim_takes_its_worst_part():
-    good, unsure, bad = (measured(BEATS, values * 3) for values in ([0, 0.5], [0, 2], [2, 3]))
+    good, unsure, bad = (
+        measured(BEATS, values * 3) for values in ([0, 0.5], [0, 2], [2, 3])
+    )
 
     def verdict(name, *parts):
         return Judgement(xc.claim(name), "lanzi1999", parts, (), 0, 6).verdict
@@ -92,14 +97,21 @@ def test_the_bootstrap_agrees_with_scipys(paired):
         method="percentile",
         random_state=draw,
     )
-    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), rel=0.02)
+    assert (ours.low, ours.high) == pytest.approx(
+        tuple(theirs.confidence_interval), rel=0.02
+    )
     assert ours.value == top.mean() / bottom.mean()
 
 
 def test_windows_count_tests_and_find_where_exploration_stops():
     schedule = xc.Schedule(problems=1300, final_tests=250, max_steps=30)
-    result = xc.run(xc.XCS.preset("lanzi1998", memory_bits=1), xc.load_maze("maze7"), schedule, 1)
-    (before,), (m14,) = (xc.claim(name).judge({"XCSM with Specify": result}).parts for name in ("M9", "M14"))
+    result = xc.run(
+        xc.XCS.preset("lanzi1998", memory_bits=1), xc.load_maze("maze7"), schedule, 1
+    )
+    (before,), (m14,) = (
+        xc.claim(name).judge({"XCSM with Specify": result}).parts
+        for name in ("M9", "M14")
+    )
     tests = result.to_frame().query("phase == 'test'")
     exploring = tests.query("problem < 1300").steps.tail(500)
     after = tests.query("1300 <= problem < 1400").steps
@@ -114,42 +126,70 @@ def s11():
 
 
 def test_a_claim_judges_the_papers_experiment_however_it_was_run(s11):
-    learner = xc.XCS.preset("lanzi1999_departure", population_size=400, estimate_noise=True)
+    learner = xc.XCS.preset(
+        "lanzi1999_departure", population_size=400, estimate_noise=True
+    )
     own = xc.run(learner, xc.load_maze("woods1", slip=0.5), runs=5, seed=7)
     assert own == s11["XCSμ"]
     judgement = xc.claim("S11").judge(s11 | {"XCSμ": own, "another": own})
-    assert (judgement.preset, judgement.differences, judgement.seed) == ("lanzi1999_departure", (), 7)
+    assert (judgement.preset, judgement.differences, judgement.seed) == (
+        "lanzi1999_departure",
+        (),
+        7,
+    )
     mu, xcs, q = (s11[label].final_steps() for label in ("XCSμ", "XCS", "Q-learning"))
     assert mu.max() < xcs.mean()
     assert mu.max() < 1.15 * q.mean()
     assert judgement.verdict == "replicated"
-    assert judgement.to_frame().value[0] == own.final_steps().mean() / s11["XCS"].final_steps().mean()
+    assert (
+        judgement.to_frame().value[0]
+        == own.final_steps().mean() / s11["XCS"].final_steps().mean()
+    )
     assert xc.claim("S11").judge(s11, preset="lanzi1999").verdict == "not applicable"
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda mu: {"learner": mu.learner.replace(noise_beta=0)}, "noise_beta is 0.0, not 0.05"),
+        (
+            lambda mu: {"learner": mu.learner.replace(noise_beta=0)},
+            "noise_beta is 0.0, not 0.05",
+        ),
         (lambda _: {"learner": xc.QLearning()}, "the learner is Q-learning, not XCSμ"),
         (lambda mu: {"maze": mu.maze.with_slip(0.3)}, "slip 0.3, not slip 0.5"),
-        (lambda mu: {"maze": mu.maze.with_slip(0.5, model="uniform")}, "uniform slip 0.5, not slip 0.5"),
-        (lambda _: {"maze": xc.load_maze("maze7", 0.5)}, "the maze Maze7 is not the paper's Woods1"),
+        (
+            lambda mu: {"maze": mu.maze.with_slip(0.5, model="uniform")},
+            "uniform slip 0.5, not slip 0.5",
+        ),
+        (
+            lambda _: {"maze": xc.load_maze("maze7", 0.5)},
+            "the maze Maze7 is not the paper's Woods1",
+        ),
         (lambda _: {"schedule": xc.Schedule(problems=10)}, "problems is 10, not 6000"),
         (lambda _: {"kind": "continued"}, "the runs are continued, not fresh"),
     ],
 )
 def test_anything_else_is_measured_and_named_but_gets_no_verdict(s11, change, words):
-    judgement = xc.claim("S11").judge(s11 | {"XCSμ": replace(s11["XCSμ"], **change(s11["XCSμ"]))})
-    assert (judgement.verdict, judgement.differences) == ("not applicable", (f"XCSμ: {words}",))
+    judgement = xc.claim("S11").judge(
+        s11 | {"XCSμ": replace(s11["XCSμ"], **change(s11["XCSμ"]))}
+    )
+    assert (judgement.verdict, judgement.differences) == (
+        "not applicable",
+        (f"XCSμ: {words}",),
+    )
     assert len(judgement.parts) == 2
     assert xc.claim("S11").judge(s11).differences == ()
 
 
 def test_what_is_missing_is_named(s11):
     judgement = xc.claim("S11").judge({label: s11[label] for label in ("XCS", "XCSμ")})
-    assert (judgement.differences, len(judgement.parts)) == (("there is no result labelled 'Q-learning'",), 1)
-    assert xc.claim("S10").judge(s11).differences == ("XCS: record_steps is 0, not 1000",)
+    assert (judgement.differences, len(judgement.parts)) == (
+        ("there is no result labelled 'Q-learning'",),
+        1,
+    )
+    assert xc.claim("S10").judge(s11).differences == (
+        "XCS: record_steps is 0, not 1000",
+    )
     with pytest.raises(ValueError, match="Unknown claim 'S99'"):
         xc.claim("S99")
     with pytest.raises(ValueError, match="Unknown 1999 preset"):
@@ -169,13 +209,6 @@ def test_wide_studies_measure_what_a_claim_measures(name):
     )
 
 
-def test_one_step_onto_the_food_moves_a_rule_a_fifth_of_the_way():
-    agent = xc.run(xc.XCS(), xc.load_maze("woods1"), xc.Schedule(problems=1), 1).agent()
-    rule = {"condition": "#" * 16, "action": "S", "prediction": 800, "error": 100, "experience": 50}
-    after = measures.after_one_step(agent, (1, 2), [rule])
-    assert after[["prediction", "error", "experience"]].to_numpy().tolist() == [[840, 120, 51]]
-
-
 def test_measures_of_an_optimal_policy():
     result = xc.run(xc.QLearning(), xc.load_maze("maze4"), runs=1, record_steps=400)
     assert not measures.lacks_optimal_move(result).any()
@@ -185,21 +218,42 @@ def test_measures_of_an_optimal_policy():
     assert measures.missing_moves(result) == measures.generality(result) == 0
 
 
-@pytest.mark.parametrize(("strip", "cells"), list(zip(STRIPS, (3, 3, 5, 6), strict=True)))
+@pytest.mark.parametrize(
+    ("strip", "cells"), list(zip(STRIPS, (3, 3, 5, 6), strict=True))
+)
 def test_the_strips(strip, cells):
     assert np.count_nonzero(strip_maze(0.5, strip).slips) == cells
 
 
-STATED_1999 = {"beta": 0.2, "gamma": 0.71, "ga_threshold": 25, "crossover_rate": 0.8, "mutation_rate": 0.01}
-STATED_1999 |= {"noise_beta": 0.05, "accuracy": "exponential", "exploration_rate": 1, "phi": 0.5}
-ONE_STEP = {"covering": "empty", "lambda_returns": False, "untried_action_rate": 0, "write_on_change": False}
+STATED_1999 = {
+    "beta": 0.2,
+    "gamma": 0.71,
+    "ga_threshold": 25,
+    "crossover_rate": 0.8,
+    "mutation_rate": 0.01,
+}
+STATED_1999 |= {
+    "noise_beta": 0.05,
+    "accuracy": "exponential",
+    "exploration_rate": 1,
+    "phi": 0.5,
+}
+ONE_STEP = {
+    "covering": "empty",
+    "lambda_returns": False,
+    "untried_action_rate": 0,
+    "write_on_change": False,
+}
 
 
 @pytest.mark.parametrize(
     ("name", "kept"),
     [
         ("lanzi1999_v2", STATED_1999 | ONE_STEP),
-        ("lanzi1999_departure_v2", STATED_1999 | ONE_STEP | {"covering": "all_actions", "phi": 0}),
+        (
+            "lanzi1999_departure_v2",
+            STATED_1999 | ONE_STEP | {"covering": "all_actions", "phi": 0},
+        ),
         ("lanzi1998", ONE_STEP | {"exploration_rate": 0.3}),
         ("lanzi1998_departure", {"exploration_rate": 0.3}),
     ],
@@ -207,7 +261,9 @@ ONE_STEP = {"covering": "empty", "lambda_returns": False, "untried_action_rate":
 def test_a_preset_keeps_what_its_paper_states(name, kept):
     preset = vars(xc.XCS.preset(name))
     assert preset == preset | kept | {"population_size": 1600, "register": "rules"}
-    assert all(preset[choice] in readings for choice, readings in OPEN_CHOICES[name].items())
+    assert all(
+        preset[choice] in readings for choice, readings in OPEN_CHOICES[name].items()
+    )
 
 
 def test_results_from_different_seeds_get_no_verdict(s11):

@@ -22,8 +22,12 @@ XCSLIB = {
 
 def ours(maze, slip):
     learner = xc.XCS.preset("xcslib", population_size=400 if maze == "woods1" else 1600)
-    result = xc.run(learner, xc.load_maze(maze, slip=slip), xc.Schedule.preset("xcslib"), runs=20)
-    return np.median(result.final_steps()), np.mean([len(result.population(run)) for run in range(20)])
+    result = xc.run(
+        learner, xc.load_maze(maze, slip=slip), xc.Schedule.preset("xcslib"), runs=20
+    )
+    return np.median(result.final_steps()), np.mean(
+        [len(result.population(run)) for run in range(20)]
+    )
 
 
 @pytest.mark.parametrize("maze", ["woods1", "maze4"])
@@ -41,8 +45,14 @@ def test_we_fail_where_xcslib_fails(maze):
     assert 0.5 < steps / XCSLIB[maze, 0.5][0] < 2
 
 
-@pytest.mark.skipif("XCS_OUTSIDE_DATA" not in os.environ, reason="XCS_OUTSIDE_DATA is not set")
+@pytest.mark.skipif(
+    "XCS_OUTSIDE_DATA" not in os.environ, reason="XCS_OUTSIDE_DATA is not set"
+)
 def test_the_figures_above_are_those_of_the_runs():
-    runs = pd.read_csv(Path(os.environ["XCS_OUTSIDE_DATA"]) / "xcslib-runs.csv").groupby(["maze", "slip"])
+    runs = pd.read_csv(
+        Path(os.environ["XCS_OUTSIDE_DATA"]) / "xcslib-runs.csv"
+    ).groupby(["maze", "slip"])
     for setting, group in runs:
-        assert XCSLIB[setting] == pytest.approx((group.last_500.median(), group.macroclassifiers.mean()))
+        assert XCSLIB[setting] == pytest.approx(
+            (group.last_500.median(), group.macroclassifiers.mean())
+        )

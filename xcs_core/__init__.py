@@ -2,8 +2,5 @@
 
 import lazy_loader
 
-from . import moved
-
-moved.install()
 # Names load on first use, so that the command line starts without importing Numba.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

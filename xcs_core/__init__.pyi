@@ -1,5 +1,4 @@
 from . import notebook as notebook
-from .compiled.xcs import CompiledXCS as CompiledXCS
 from .mazes import (
     Maze as Maze,
     OptimumUnavailable as OptimumUnavailable,
@@ -9,17 +8,19 @@ from .mazes import (
     optimal_steps as optimal_steps,
 )
 from .notebook import show as show
-from .plain.xcs import PlainXCS as PlainXCS
 from .plots.curves import plot as plot
 from .plots.grids import plot_maze as plot_maze
 from .plots.policies import plot_policy as plot_policy, plot_walk as plot_walk
 from .plots.rules import plot_rules as plot_rules
 from .replication import claim as claim
-from .runs import measures as measures
-from .runs.comparing import compare as compare
-from .runs.results import Agent as Agent, Result as Result, load_result as load_result
-from .runs.rule_files import load_rules as load_rules
+from .results import measures as measures
+from .results.agent import Agent as Agent
+from .results.comparing import compare as compare
+from .results.result import Result as Result, load_result as load_result
+from .results.rule_files import load_rules as load_rules
 from .runs.running import run as run
 from .runs.sweeps import sweep as sweep
 from .settings import XCS as XCS, QLearning as QLearning, Schedule as Schedule
+from .variants.compiled.xcs import CompiledXCS as CompiledXCS
+from .variants.plain.xcs import PlainXCS as PlainXCS
 from .version import __version__ as __version__

@@ -1,6 +1,6 @@
 """`python -m xcs_core` is the `xcs-core` command."""
 
-from xcs_core.cli import main
+from .cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -18,20 +18,37 @@ def suggestion(name: object, known: Iterable[str]) -> str:
     """The sentence that follows "unknown name": the nearest known one, or else all of them."""
     names = list(known)
     nearest = get_close_matches(str(name), names, n=1)
-    return f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(names)}."
+    return (
+        f"Did you mean {nearest[0]!r}?"
+        if nearest
+        else f"Choose from: {', '.join(names)}."
+    )
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """4.0 counts too, since NumPy and pandas make floats of whole numbers."""
     whole = int(value) if isinstance(value, float) and value.is_integer() else value
-    if isinstance(whole, bool) or not isinstance(whole, Integral) or not low <= int(whole) <= high:
-        raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    if (
+        isinstance(whole, bool)
+        or not isinstance(whole, Integral)
+        or not low <= int(whole) <= high
+    ):
+        raise ValueError(
+            f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}."
+        )
     return int(whole)
 
 
 def number(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or value < low or not value <= high:
-        raise ValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Real)
+        or value < low
+        or not value <= high
+    ):
+        raise ValueError(
+            f"{name} must be a number from {low:g} to {high:g}, not {value!r}."
+        )
     return float(value)
 
 

@@ -32,13 +32,18 @@ class XCSMaze(gymnasium.Env[Bits, Any]):
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self, maze: AnyMaze = "woods1", slip: float | None = None, render_mode: str | None = None
+        self,
+        maze: AnyMaze = "woods1",
+        slip: float | None = None,
+        render_mode: str | None = None,
     ) -> None:
         maze = Maze(**maze) if isinstance(maze, dict) else maze
         self.maze = maze if isinstance(maze, Maze) else load_maze(maze)
         if slip is not None:
             self.maze = self.maze.with_slip(slip, slippery_cells(self.maze) or None)
-        self.render_mode = render_mode and one_of("render mode", render_mode, self.metadata["render_modes"])
+        self.render_mode = render_mode and one_of(
+            "render mode", render_mode, self.metadata["render_modes"]
+        )
         self.observation_space = gymnasium.spaces.MultiBinary(self.maze.input_bits)
         self.action_space = gymnasium.spaces.Discrete(len(MOVES))
         self._index, self._place = FOOD, self.maze.cells[0]
@@ -60,22 +65,35 @@ class XCSMaze(gymnasium.Env[Bits, Any]):
         """Start in a random empty cell, or in options["start"]."""
         super().reset(seed=seed)
         start, cells = (options or {}).get("start"), self.maze.cells
-        self._index = int(self.np_random.integers(len(cells))) if start is None else self.maze.index(start)
+        self._index = (
+            int(self.np_random.integers(len(cells)))
+            if start is None
+            else self.maze.index(start)
+        )
         self._place = cells[self._index]
         return self._sensed(), {"cell": self._place}
 
     def step(self, action: Any) -> tuple[Bits, float, bool, bool, dict[str, Any]]:
         if self._index == FOOD:
-            raise gymnasium.error.ResetNeeded("No problem is under way. Call reset first.")
+            raise gymnasium.error.ResetNeeded(
+                "No problem is under way. Call reset first."
+            )
         if not self.action_space.contains(action):
-            raise ValueError(f"An action is a whole number from 0 to 7, not {action!r}.")
+            raise ValueError(
+                f"An action is a whole number from 0 to 7, not {action!r}."
+            )
         move = int(action)
         if self.np_random.random() < self.maze.slips[self._index]:
-            move = (move + int(self.np_random.choice(TURNS[self.maze.slip_model]))) % len(MOVES)
+            move = (
+                move + int(self.np_random.choice(TURNS[self.maze.slip_model]))
+            ) % len(MOVES)
         self._index = int(self.maze.next_cell[self._index, move])
         fed = self._index == FOOD
         if fed:
-            row, column = np.add(self._place, OFFSETS[move]) % (len(self.maze.rows), len(self.maze.rows[0]))
+            row, column = np.add(self._place, OFFSETS[move]) % (
+                len(self.maze.rows),
+                len(self.maze.rows[0]),
+            )
             self._place = int(row), int(column)
         else:
             self._place = self.maze.cells[self._index]
@@ -89,11 +107,18 @@ class XCSMaze(gymnasium.Env[Bits, Any]):
             rows[row][column] = "A"
             return "\n".join(map("".join, rows))
         if self.render_mode == "rgb_array":
-            kinds = np.array(picture.cell_kinds(self.maze.rows, slippery_cells(self.maze)))
+            kinds = np.array(
+                picture.cell_kinds(self.maze.rows, slippery_cells(self.maze))
+            )
             kinds[row, column] = len(picture.COLOURS)
-            colours = np.array([bytearray.fromhex(each[1:]) for each in (*picture.COLOURS, AGENT)])
+            colours = np.array(
+                [bytearray.fromhex(each[1:]) for each in (*picture.COLOURS, AGENT)]
+            )
             # Video encoders want even sides.
-            pixels = 2 * max(1, min(picture.CELL_PIXELS, picture.MOST_PIXELS // max(kinds.shape)) // 2)
+            pixels = 2 * max(
+                1,
+                min(picture.CELL_PIXELS, picture.MOST_PIXELS // max(kinds.shape)) // 2,
+            )
             return colours[kinds].repeat(pixels, axis=0).repeat(pixels, axis=1)
         return None
 
@@ -101,7 +126,9 @@ class XCSMaze(gymnasium.Env[Bits, Any]):
         """Nothing is sensed on the food."""
         if self._index == FOOD:
             return np.zeros(self.maze.input_bits, np.int8)
-        return np.array(list(sensed(self.maze, self._index, self.np_random.random)), np.int8)
+        return np.array(
+            list(sensed(self.maze, self._index, self.np_random.random)), np.int8
+        )
 
 
 gymnasium.register("XCSMaze-v0", f"{__name__}:XCSMaze", max_episode_steps=MAX_STEPS)

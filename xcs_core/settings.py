@@ -16,9 +16,32 @@ LEARNER_PRESETS, SCHEDULE_PRESETS = _PRESETS["learners"], _PRESETS["schedules"]
 SMALL = 1e-6
 # A method by one of these names is meant to change the algorithm, which settings cannot.
 STEPS = {
-    *("solve", "match", "cover", "prediction_array", "choose_action", "reinforce", "accuracy"),
-    *("update", "update_rule", "update_prediction", "update_error", "update_noise", "update_fitness"),
-    *("run_ga", "select", "offspring", "crossover", "mutate", "mutate_action", "subsumes"),
+    *(
+        "solve",
+        "match",
+        "cover",
+        "prediction_array",
+        "choose_action",
+        "reinforce",
+        "accuracy",
+    ),
+    *(
+        "update",
+        "update_rule",
+        "update_prediction",
+        "update_error",
+        "update_noise",
+        "update_fitness",
+    ),
+    *(
+        "run_ga",
+        "select",
+        "offspring",
+        "crossover",
+        "mutate",
+        "mutate_action",
+        "subsumes",
+    ),
     *("specify_is_due", "specify", "insert", "delete_down_to", "deletion_vote"),
 }
 
@@ -34,7 +57,9 @@ class Settings:
         known = [each.name for each in fields(cls)]
         for name in values:
             if name not in known:
-                raise TypeError(f"{cls.__name__} has no setting {name!r}. {checks.suggestion(name, known)}")
+                raise TypeError(
+                    f"{cls.__name__} has no setting {name!r}. {checks.suggestion(name, known)}"
+                )
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
@@ -42,7 +67,9 @@ class Settings:
             value, allowed = getattr(self, each.name), each.metadata["allowed"]
             if isinstance(each.default, bool):
                 if not isinstance(value, bool | np.bool_):
-                    raise ValueError(f"{each.name} must be True or False, not {value!r}.")
+                    raise ValueError(
+                        f"{each.name} must be True or False, not {value!r}."
+                    )
                 value = bool(value)
             elif isinstance(each.default, int):
                 value = checks.whole_number(each.name, value, *allowed)
@@ -51,10 +78,6 @@ class Settings:
             else:
                 value = str(checks.one_of(each.name, value, allowed))
             object.__setattr__(self, each.name, value)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """An older release's pickle lacks the later settings, whose defaults change nothing."""
-        vars(self).update({each.name: each.default for each in fields(self)} | state)
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
@@ -67,7 +90,12 @@ def engine_values(settings: Settings) -> dict[str, bool | int | float]:
     for each in fields(settings):
         value = getattr(settings, each.name)
         if isinstance(value, str):
-            values.update({f"{each.name}_{choice}": choice == value for choice in each.metadata["allowed"]})
+            values.update(
+                {
+                    f"{each.name}_{choice}": choice == value
+                    for choice in each.metadata["allowed"]
+                }
+            )
         else:
             values[each.name] = value
     return values
@@ -76,7 +104,9 @@ def engine_values(settings: Settings) -> dict[str, bool | int | float]:
 def changes(settings: Settings, base: Settings | None = None) -> dict[str, Any]:
     """What differs from `base`, or else from the defaults."""
     usual = vars(base or type(settings)())
-    return {name: value for name, value in vars(settings).items() if value != usual[name]}
+    return {
+        name: value for name, value in vars(settings).items() if value != usual[name]
+    }
 
 
 def keywords(values: Mapping[str, Any]) -> list[str]:
@@ -87,10 +117,14 @@ def keywords(values: Mapping[str, Any]) -> list[str]:
 class XCS(Settings):
     """XCS; XCSμ with `estimate_noise`; XCSM with `memory_bits`. The defaults are the xcslib preset."""
 
-    population_size: int = setting(1600, "N, in microclassifiers.", 1, limits.POPULATION_SIZE)
+    population_size: int = setting(
+        1600, "N, in microclassifiers.", 1, limits.POPULATION_SIZE
+    )
     beta: float = setting(0.2, "β, the learning rate.", SMALL, 1)
     gamma: float = setting(0.71, "γ, the discount.", 0, 1)
-    exploration_rate: float = setting(1.0, "How often a learning problem takes a random action.", 0, 1)
+    exploration_rate: float = setting(
+        1.0, "How often a learning problem takes a random action.", 0, 1
+    )
     learning_step_limit: int = setting(
         0,
         "Teletransportation: give up a learning problem after this many steps. 0 is off.",
@@ -98,11 +132,18 @@ class XCS(Settings):
         limits.MAX_STEPS,
     )
     untried_action_rate: float = setting(
-        0.0, "How often a learning step draws from all actions, and covers one that [M] lacks.", 0, 1
+        0.0,
+        "How often a learning step draws from all actions, and covers one that [M] lacks.",
+        0,
+        1,
     )
-    random_ties: bool = setting(True, "Break ties between best actions at random, or take the first.")
+    random_ties: bool = setting(
+        True, "Break ties between best actions at random, or take the first."
+    )
 
-    error_threshold: float = setting(10.0, "ε0, in payoff units: the papers' 0.01 × 1000.", SMALL, 1000)
+    error_threshold: float = setting(
+        10.0, "ε0, in payoff units: the papers' 0.01 × 1000.", SMALL, 1000
+    )
     accuracy: str = setting(
         "power",
         "κ above ε0: α(ε/ε0)^−ν, or α^((ε − ε0)/ε0). Or α^(ε/ε0) with ε measured relative to [A].",
@@ -110,20 +151,34 @@ class XCS(Settings):
     )
     alpha: float = setting(0.1, "α in the accuracy function.", SMALL, 1)
     nu: int = setting(5, "ν in the power accuracy function.", 0, 100)
-    update_order: str = setting("error_first", "Which moves first.", "error_first", "prediction_first")
-    mam: bool = setting(True, "Average a rule's first 1/β updates of prediction, error and set size.")
+    update_order: str = setting(
+        "error_first", "Which moves first.", "error_first", "prediction_first"
+    )
+    mam: bool = setting(
+        True, "Average a rule's first 1/β updates of prediction, error and set size."
+    )
     update_in_tests: bool = setting(True, "Update rules in test problems too.")
-    lambda_returns: bool = setting(False, "Pay rules λ-returns over several steps, not one-step payoffs.")
-    return_lambda: float = setting(0.9, "λ: the weight of what followed, against the next prediction.", 0, 1)
-    return_horizon: int = setting(4, "h: λ-returns are paid every h steps, and when a problem ends.", 1, 1000)
+    lambda_returns: bool = setting(
+        False, "Pay rules λ-returns over several steps, not one-step payoffs."
+    )
+    return_lambda: float = setting(
+        0.9, "λ: the weight of what followed, against the next prediction.", 0, 1
+    )
+    return_horizon: int = setting(
+        4, "h: λ-returns are paid every h steps, and when a problem ends.", 1, 1000
+    )
 
     covering: str = setting(
         "all_actions",
         "Cover when [M] is empty, lacks a move, or lacks a pair of move and internal action.",
         *("empty", "all_moves", "all_actions"),
     )
-    covering_rounds: int = setting(1, "Cover until the test for it passes, at most so often a step.", 1, 1000)
-    phi: float = setting(0.0, "φ: also cover when [M] predicts under φ × the population's mean.", 0, 10)
+    covering_rounds: int = setting(
+        1, "Cover until the test for it passes, at most so often a step.", 1, 1000
+    )
+    phi: float = setting(
+        0.0, "φ: also cover when [M] predicts under φ × the population's mean.", 0, 10
+    )
     phi_compares: str = setting(
         "total",
         "What φ tests: the total prediction of [M]'s rules, the prediction array's sum, or its best.",
@@ -141,17 +196,29 @@ class XCS(Settings):
         "the fitness.",
         *("constants", "population"),
     )
-    initial_prediction: float = setting(10.0, "p_I, the prediction that a covered rule starts with.", 0, 1000)
-    wildcards: float = setting(0.3, "P#, the chance of # in each sensor bit of a covered rule.", 0, 1)
+    initial_prediction: float = setting(
+        10.0, "p_I, the prediction that a covered rule starts with.", 0, 1000
+    )
+    wildcards: float = setting(
+        0.3, "P#, the chance of # in each sensor bit of a covered rule.", 0, 1
+    )
     generalise_in_covering: bool = setting(True, "Let covering put # in conditions.")
     generalise_in_mutation: bool = setting(True, "Let mutation put # in conditions.")
 
-    ga_threshold: int = setting(25, "θ, the mean time between GA calls in an action set.", 0, 10**12)
-    ga_clock: str = setting("learning_steps", "Which steps θ counts.", "learning_steps", "all_steps")
+    ga_threshold: int = setting(
+        25, "θ, the mean time between GA calls in an action set.", 0, 10**12
+    )
+    ga_clock: str = setting(
+        "learning_steps", "Which steps θ counts.", "learning_steps", "all_steps"
+    )
     crossover_rate: float = setting(0.8, "χ, the chance of crossover.", 0, 1)
-    crossover: str = setting("joint", "One cut through both conditions, or one in each.", "joint", "separate")
+    crossover: str = setting(
+        "joint", "One cut through both conditions, or one in each.", "joint", "separate"
+    )
     mutation_rate: float = setting(0.01, "The chance that a symbol mutates.", 0, 1)
-    mutation: str = setting("niche", "Keep the child matching, or take any other symbol.", "niche", "free")
+    mutation: str = setting(
+        "niche", "Keep the child matching, or take any other symbol.", "niche", "free"
+    )
     action_mutation: str = setting(
         "symbols",
         "Mutate each symbol (3 bits, or 2 + b ternary), or the move and the internal action whole.",
@@ -163,36 +230,68 @@ class XCS(Settings):
         "Its F is a tenth of the same source's.",
         *("parents", "quartered", "population"),
     )
-    child_experience: int = setting(1, "A child's experience. With MAM, 0 forgets what it inherits.", 0, 1000)
-    ga_subsumption: bool = setting(True, "Let an accurate, more general rule absorb a child.")
-    subsumption_experience: int = setting(20, "θ_sub: a subsumer's experience exceeds this.", 0, 10**12)
-    low_fitness: float = setting(0.1, "δ: delete sooner below δ × mean fitness. 0 is set size alone.", 0, 1)
-    deletion_experience: int = setting(20, "θ_del: low fitness counts above this experience.", 0, 10**12)
+    child_experience: int = setting(
+        1, "A child's experience. With MAM, 0 forgets what it inherits.", 0, 1000
+    )
+    ga_subsumption: bool = setting(
+        True, "Let an accurate, more general rule absorb a child."
+    )
+    subsumption_experience: int = setting(
+        20, "θ_sub: a subsumer's experience exceeds this.", 0, 10**12
+    )
+    low_fitness: float = setting(
+        0.1, "δ: delete sooner below δ × mean fitness. 0 is set size alone.", 0, 1
+    )
+    deletion_experience: int = setting(
+        20, "θ_del: low fitness counts above this experience.", 0, 10**12
+    )
 
     specify: bool = setting(False, "Use the Specify operator.")
     specify_in_tests: bool = setting(False, "Let Specify act in test problems too.")
-    specify_experience: int = setting(20, "N_Sp: [A]'s mean experience must exceed this.", 0, 10**12)
-    specify_rate: float = setting(0.5, "P_Sp, the chance that Specify fills each #.", 0, 1)
+    specify_experience: int = setting(
+        20, "N_Sp: [A]'s mean experience must exceed this.", 0, 10**12
+    )
+    specify_rate: float = setting(
+        0.5, "P_Sp, the chance that Specify fills each #.", 0, 1
+    )
 
-    estimate_noise: bool = setting(False, "XCSμ: estimate the environment's noise μ, and discount it.")
+    estimate_noise: bool = setting(
+        False, "XCSμ: estimate the environment's noise μ, and discount it."
+    )
     noise_beta: float = setting(0.05, "β_ε, the learning rate of μ.", 0, 1)
-    noise_start: str = setting("zero", "Where μ starts: 0, or [A]'s least error.", "zero", "least_error")
-    noise_update: str = setting("before_error", "When μ moves.", "before_error", "after_error")
-    inherited_noise: float = setting(1.0, "The share of its parents' μ that a child starts with.", 0, 1)
+    noise_start: str = setting(
+        "zero", "Where μ starts: 0, or [A]'s least error.", "zero", "least_error"
+    )
+    noise_update: str = setting(
+        "before_error", "When μ moves.", "before_error", "after_error"
+    )
+    inherited_noise: float = setting(
+        1.0, "The share of its parents' μ that a child starts with.", 0, 1
+    )
 
-    memory_bits: int = setting(0, "XCSM: b, the register's size.", 0, limits.MEMORY_BITS)
+    memory_bits: int = setting(
+        0, "XCSM: b, the register's size.", 0, limits.MEMORY_BITS
+    )
     register: str = setting(
         "rules",
         "What writes the register: the rules' internal actions; a digest of the last input and move; or "
         "that digest, when the rules ask for it.",
         *("rules", "digest", "gated"),
     )
-    write_on_change: bool = setting(False, "Write the register only when a move changes the input.")
+    write_on_change: bool = setting(
+        False, "Write the register only when a move changes the input."
+    )
     internal_wildcards: float = setting(0.3, "P# for the internal condition.", 0, 1)
-    internal_action_wildcards: float = setting(1 / 3, "P# for the internal action: # keeps a bit.", 0, 1)
+    internal_action_wildcards: float = setting(
+        1 / 3, "P# for the internal action: # keeps a bit.", 0, 1
+    )
 
     def __init_subclass__(cls) -> None:
-        if methods := [name for name, each in vars(cls).items() if isfunction(each) and name in STEPS]:
+        if methods := [
+            name
+            for name, each in vars(cls).items()
+            if isfunction(each) and name in STEPS
+        ]:
             raise TypeError(
                 f"XCS holds only settings, so the engine would never call {cls.__name__}.{methods[0]}. "
                 "To change the algorithm, subclass xcs_core.CompiledXCS or PlainXCS."
@@ -201,9 +300,13 @@ class XCS(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.accuracy == "relative" and (self.specify or self.estimate_noise):
-            raise ValueError("accuracy='relative' has signed errors, which Specify and μ cannot work with.")
+            raise ValueError(
+                "accuracy='relative' has signed errors, which Specify and μ cannot work with."
+            )
         if self.register != "rules" and self.memory_bits < 2:
-            raise ValueError(f"register={self.register!r} needs memory_bits of 2 or more, for its digests.")
+            raise ValueError(
+                f"register={self.register!r} needs memory_bits of 2 or more, for its digests."
+            )
         moves, actions = action_counts(self)
         needed = {"empty": 1, "all_moves": moves, "all_actions": actions}[self.covering]
         if needed > self.population_size:
@@ -216,14 +319,18 @@ class XCS(Settings):
 
     def __repr__(self) -> str:
         """The call that makes these settings from the preset that is nearest to them."""
-        differences = {name: changes(self, XCS.preset(name)) for name in LEARNER_PRESETS}
+        differences = {
+            name: changes(self, XCS.preset(name)) for name in LEARNER_PRESETS
+        }
         name = min(differences, key=lambda name: len(differences[name]))
         return f"XCS.preset({', '.join([repr(name), *keywords(differences[name])])})"
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
         """A named set of settings, with any changes. docs/settings.md lists them."""
-        return cls(**LEARNER_PRESETS[checks.one_of("preset", name, LEARNER_PRESETS)] | changes)
+        return cls(
+            **LEARNER_PRESETS[checks.one_of("preset", name, LEARNER_PRESETS)] | changes
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -232,7 +339,9 @@ class QLearning(Settings):
 
     beta: float = setting(0.2, "β, the learning rate.", SMALL, 1)
     gamma: float = setting(0.71, "γ, the discount.", 0, 1)
-    exploration_rate: float = setting(1.0, "How often a learning problem takes a random move.", 0, 1)
+    exploration_rate: float = setting(
+        1.0, "How often a learning problem takes a random move.", 0, 1
+    )
     update_in_tests: bool = setting(True, "Update the table in test problems too.")
     memory_bits: ClassVar[int] = 0
 
@@ -241,20 +350,33 @@ class QLearning(Settings):
 class Schedule(Settings):
     """How many problems a run has, and of which kind. The defaults are the lanzi1999 preset."""
 
-    problems: int = setting(6000, "Learning and test problems together.", 0, limits.PROBLEMS_TIMES_RUNS)
-    max_steps: int = setting(500, "A problem stops after this many steps.", 1, limits.MAX_STEPS)
-    alternate: bool = setting(False, "Alternate learning and tests, instead of tossing a coin.")
-    final_tests: int = setting(0, "Test problems that follow the others.", 0, limits.PROBLEMS_TIMES_RUNS)
+    problems: int = setting(
+        6000, "Learning and test problems together.", 0, limits.PROBLEMS_TIMES_RUNS
+    )
+    max_steps: int = setting(
+        500, "A problem stops after this many steps.", 1, limits.MAX_STEPS
+    )
+    alternate: bool = setting(
+        False, "Alternate learning and tests, instead of tossing a coin."
+    )
+    final_tests: int = setting(
+        0, "Test problems that follow the others.", 0, limits.PROBLEMS_TIMES_RUNS
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.problems + self.final_tests == 0:
-            raise ValueError("There is nothing to run: problems and final_tests are both 0.")
+            raise ValueError(
+                "There is nothing to run: problems and final_tests are both 0."
+            )
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
         """A named schedule, with any changes."""
-        return cls(**SCHEDULE_PRESETS[checks.one_of("preset", name, SCHEDULE_PRESETS)] | changes)
+        return cls(
+            **SCHEDULE_PRESETS[checks.one_of("preset", name, SCHEDULE_PRESETS)]
+            | changes
+        )
 
 
 LearnerSettings = XCS | QLearning
@@ -272,6 +394,10 @@ def learner_name(learner: LearnerSettings) -> str:
 
 def action_counts(learner: LearnerSettings) -> tuple[int, int]:
     """How many moves a learner has, and how many pairs of a move and an internal action."""
-    if isinstance(learner, XCS) and learner.memory_bits and learner.register != "digest":
+    if (
+        isinstance(learner, XCS)
+        and learner.memory_bits
+        and learner.register != "digest"
+    ):
         return 9, 9 * (2 if learner.register == "gated" else 3**learner.memory_bits)
     return 8, 8

@@ -1,5 +1,5 @@
 """The `xcs-core` command."""
 
-from xcs_core.cli.commands import main
+from .commands import main
 
 __all__ = ["main"]

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from xcs_core.checks import suggestion
+from ..checks import suggestion
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the notebooks and the docs inside the package. In a checkout they lie beside it.
-FOLDER = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+FOLDER = (
+    _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
+) / "notebooks"
 DOCS = FOLDER.parent / "docs"
 
 
@@ -22,10 +24,13 @@ def copy_notebooks(folder: Path) -> None:
     """The docs go into a folder below the notebooks, since JupyterLab follows no link above its own."""
     (folder / "docs").mkdir(parents=True, exist_ok=True)
     copies = {
-        folder / each.name: each.read_bytes().replace(b"](../docs/", b"](docs/") for each in find_notebooks()
+        folder / each.name: each.read_bytes().replace(b"](../docs/", b"](docs/")
+        for each in find_notebooks()
     }
     for page in sorted(DOCS.glob("*.*")):
-        copies[folder / "docs" / page.name] = page.read_bytes().replace(b"](../notebooks/", b"](../")
+        copies[folder / "docs" / page.name] = page.read_bytes().replace(
+            b"](../notebooks/", b"](../"
+        )
     for copy, content in copies.items():
         if not copy.exists():
             copy.write_bytes(content)
@@ -33,14 +38,18 @@ def copy_notebooks(folder: Path) -> None:
         elif copy.read_bytes() == content:
             print(f"unchanged  {copy}")
         else:
-            print(f"kept       {copy} (it differs from the bundled one; move it away for a fresh copy)")
+            print(
+                f"kept       {copy} (it differs from the bundled one; move it away for a fresh copy)"
+            )
     print(f"\nNow go to {folder}, run `jupyter lab`, and open 00_overview.ipynb.")
 
 
 def _bundled() -> dict[str, Path]:
     notebooks = {path.stem: path for path in sorted(FOLDER.glob("*.ipynb"))}
     if not notebooks:
-        raise FileNotFoundError(f"There are no notebooks in {FOLDER}. Install xcs-core again.")
+        raise FileNotFoundError(
+            f"There are no notebooks in {FOLDER}. Install xcs-core again."
+        )
     return notebooks
 
 
@@ -53,7 +62,11 @@ def _find(request: str) -> Path:
 
     bundled = _bundled()
     name = request.removesuffix(".ipynb")
-    matches = [name] if name in bundled else [known for known in bundled if known.startswith(name)]
+    matches = (
+        [name]
+        if name in bundled
+        else [known for known in bundled if known.startswith(name)]
+    )
     if not matches:
         raise ValueError(f"Unknown notebook {request!r}. {suggestion(name, bundled)}")
     if len(matches) > 1:

@@ -24,7 +24,11 @@ def shared_cache() -> Iterator[dict[str, str]]:
 
 
 def execute(
-    source: Path, target: Path, parameters: Values, environment: Values, timeout: int = CELL_TIMEOUT
+    source: Path,
+    target: Path,
+    parameters: Values,
+    environment: Values,
+    timeout: int = CELL_TIMEOUT,
 ) -> None:
     """Write the executed notebook to `target`, as far as it gets. The kernel works in the current folder."""
     # Jupyter takes a second to import, which --help and a refusal should not have to wait for.
@@ -47,15 +51,23 @@ def execute(
             progress_bar={"desc": source.stem, "leave": False, "disable": None},
         )
     except papermill.PapermillExecutionError as error:
-        raise NotebookError(f"In [{error.exec_count}]: {error.ename}: {error.evalue}") from error
+        raise NotebookError(
+            f"In [{error.exec_count}]: {error.ename}: {error.evalue}"
+        ) from error
     except CellTimeoutError as error:
-        raise NotebookError(f"A cell took more than {timeout} s. --timeout allows more.") from error
-    except Exception as error:  # a dead kernel, a malformed notebook: the next notebook may still run
+        raise NotebookError(
+            f"A cell took more than {timeout} s. --timeout allows more."
+        ) from error
+    except (
+        Exception
+    ) as error:  # a dead kernel, a malformed notebook: the next notebook may still run
         raise NotebookError(f"{type(error).__name__}: {error}") from error
 
 
 def _is_not_about_a_parameter(record: logging.LogRecord) -> bool:
-    return not record.getMessage().startswith(("Passed unknown parameter", "Unable to parse line"))
+    return not record.getMessage().startswith(
+        ("Passed unknown parameter", "Unable to parse line")
+    )
 
 
 def _literal(path: Path) -> str:

@@ -9,7 +9,7 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 
-from xcs_core.cli.bundle import DOCS, find_notebooks
+from .bundle import DOCS, find_notebooks
 
 
 class Pages:
@@ -17,8 +17,13 @@ class Pages:
 
     def __init__(self, executed: Iterable[Path], out: Path) -> None:
         self._exporter = HTMLExporter(embed_images=True)
-        self._bundled = {path.name: path for path in (*find_notebooks(), *DOCS.glob("*.md"))}
-        self._pages = {name: out / "reference" / f"{path.stem}.html" for name, path in self._bundled.items()}
+        self._bundled = {
+            path.name: path for path in (*find_notebooks(), *DOCS.glob("*.md"))
+        }
+        self._pages = {
+            name: out / "reference" / f"{path.stem}.html"
+            for name, path in self._bundled.items()
+        }
         for path in executed:
             self._pages[path.name] = path.with_suffix(".html")
             self._bundled.pop(path.name, None)
@@ -31,7 +36,11 @@ class Pages:
             notebook = nbformat.read(source, as_version=4)
         about = {"name": source.stem, "path": str(source.parent)}
         text, _ = self._exporter.from_notebook_node(notebook, {"metadata": about})
-        page, soup, linked = self._pages[source.name], BeautifulSoup(text, "html.parser"), []
+        page, soup, linked = (
+            self._pages[source.name],
+            BeautifulSoup(text, "html.parser"),
+            [],
+        )
         for link in soup.select("a[href]"):
             address = urlsplit(str(link["href"]))
             name = unquote(address.path).rpartition("/")[2]

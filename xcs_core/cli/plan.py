@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xcs_core.checks import as_number, suggestion
-from xcs_core.cli.bundle import find_notebooks
-from xcs_core.notebook.parameters import READERS, assigned_names, convert
+from ..checks import as_number, suggestion
+from ..notebook.parameters import READERS, assigned_names, convert
+from .bundle import find_notebooks
 
 _PAPERMILL_CONSTANTS = {"True": True, "False": False, "None": None}
 
@@ -34,22 +34,32 @@ class ClaimTask:
     parameters: dict[str, object]
 
 
-def plan(requests: Sequence[str], out: Path, parameters: dict[str, str]) -> list[NotebookTask | ClaimTask]:
+def plan(
+    requests: Sequence[str], out: Path, parameters: dict[str, str]
+) -> list[NotebookTask | ClaimTask]:
     """The claims that were asked for, and then the notebooks."""
-    claims = [each for each in requests if re.fullmatch(r"[SsMm]\d+", each) and not Path(each).is_file()]
+    claims = [
+        each
+        for each in requests
+        if re.fullmatch(r"[SsMm]\d+", each) and not Path(each).is_file()
+    ]
     others = [each for each in requests if each not in claims]
     declared: dict[str | Path, list[str]] = {}
     if claims:
-        from xcs_core.replication import claim  # brings Numba, which most commands never need
+        from ..replication import claim  # brings Numba, which most commands never need
 
         declared |= {each.name: each.parameters for each in map(claim, claims)}
     if others or not claims:
-        declared |= {source: _declared_names(source) for source in find_notebooks(others)}
+        declared |= {
+            source: _declared_names(source) for source in find_notebooks(others)
+        }
     known = dict.fromkeys(name for names in declared.values() for name in names)
     for name in parameters:
         if name not in known:
             advice = suggestion(name, known) if known else "They have no parameters."
-            raise ValueError(f"None of the chosen notebooks or claims has a parameter {name!r}. {advice}")
+            raise ValueError(
+                f"None of the chosen notebooks or claims has a parameter {name!r}. {advice}"
+            )
     values = {name: _value(name, text) for name, text in parameters.items()}
 
     tasks: list[NotebookTask | ClaimTask] = []
@@ -77,7 +87,9 @@ def _value(name: str, text: str) -> object:
     if name not in READERS:
         return _PAPERMILL_CONSTANTS.get(text, as_number(text))
     value = convert(name, text)
-    return list(value) if isinstance(value, tuple) else value  # papermill writes a tuple as a string
+    return (
+        list(value) if isinstance(value, tuple) else value
+    )  # papermill writes a tuple as a string
 
 
 def _refuse_overwriting(jobs: list[NotebookTask]) -> None:
@@ -86,11 +98,17 @@ def _refuse_overwriting(jobs: list[NotebookTask]) -> None:
         # Names that differ only in case are one file on macOS and Windows.
         namesake = sources.setdefault(job.target.name.casefold(), job.source)
         if namesake != job.source:
-            raise ValueError(f"{namesake} and {job.source} would both be written to {job.target}.")
+            raise ValueError(
+                f"{namesake} and {job.source} would both be written to {job.target}."
+            )
         if not job.target.exists():
             continue
-        if any(job.target.samefile(other.source) for other in jobs) or not _is_earlier_output(job.target):
-            raise ValueError(f"This would write over the notebook {job.target}. Choose another --out.")
+        if any(
+            job.target.samefile(other.source) for other in jobs
+        ) or not _is_earlier_output(job.target):
+            raise ValueError(
+                f"This would write over the notebook {job.target}. Choose another --out."
+            )
 
 
 def _is_earlier_output(notebook: Path) -> bool:

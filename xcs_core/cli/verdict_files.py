@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from xcs_core.checks import inert
+from ..checks import inert
 
 Verdict = dict[str, Any]
 
@@ -21,7 +21,9 @@ def take_verdicts(out: Path) -> list[Verdict]:
     folder = out / "verdicts"
     verdicts = []
     for path in sorted(folder.glob("*.json")):
-        with suppress(ValueError):  # cut short by a kill, so it belongs to a notebook that failed
+        with suppress(
+            ValueError
+        ):  # cut short by a kill, so it belongs to a notebook that failed
             verdict = json.loads(path.read_bytes())
             if not (isinstance(verdict, dict) and "claim" in verdict):
                 continue  # the user's own file
@@ -35,13 +37,20 @@ def take_verdicts(out: Path) -> list[Verdict]:
 def write_claims(verdicts: Iterable[Verdict], out: Path) -> None:
     """claims.csv has a row per claim, and claim_parts.csv a row per preset and part of a claim."""
     rows = [dict(verdict) for verdict in sorted(verdicts, key=_reading_order)]
-    parts = [part for row in rows if isinstance(row.get("parts"), list) for part in row.pop("parts")]
+    parts = [
+        part
+        for row in rows
+        if isinstance(row.get("parts"), list)
+        for part in row.pop("parts")
+    ]
     _write_table(rows, _FIRST_COLUMNS, out / "claims.csv")
     _write_table(parts, ("claim", "preset", "part", "value"), out / "claim_parts.csv")
 
 
 def _write_table(rows: list[Verdict], first_columns: Iterable[str], path: Path) -> None:
-    columns = dict.fromkeys([*first_columns, *(column for row in rows for column in row)])
+    columns = dict.fromkeys(
+        [*first_columns, *(column for row in rows for column in row)]
+    )
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(inert, columns))

@@ -41,7 +41,9 @@ def half_to_the(x: float) -> float:
     scaled = min(x, MOST_HALVINGS) * 64.0
     whole = int(scaled)
     rest = (whole - scaled) * (LN2 / 64)
-    series = 1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120)))))
+    series = 1 + rest * (
+        1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120))))
+    )
     return float(HALVES[whole >> 6] * FRACTIONAL_HALVES[whole & 63] * series)
 
 
@@ -65,7 +67,9 @@ def _count_trailing_zeros(_context: Any, _word: Any) -> Any:
 
 @intrinsic
 def _count_ones(_context: Any, _word: Any) -> Any:
-    return types.int64(types.int64), lambda _c, builder, _s, arguments: builder.ctpop(arguments[0])
+    return types.int64(types.int64), lambda _c, builder, _s, arguments: builder.ctpop(
+        arguments[0]
+    )
 
 
 @native

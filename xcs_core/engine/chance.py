@@ -12,7 +12,9 @@ Stream = NDArray[np.uint64]
 
 def new_stream(*key: int | str) -> Stream:
     """The stream that belongs to a key such as (seed, run). Different keys give unrelated streams."""
-    return np.frombuffer(hashlib.sha256(repr(key).encode()).digest(), "<u8").astype(np.uint64)
+    return np.frombuffer(hashlib.sha256(repr(key).encode()).digest(), "<u8").astype(
+        np.uint64
+    )
 
 
 @native

@@ -11,8 +11,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The engine never allocates, so Numba's costly reference counting (_nrt) can go. There is no
 # fastmath: it would let the same seed give different bits on different processors.
-OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-HOOK_ARGUMENTS = (types.float64, types.float64, types.float64, types.int64)  # after the learner
+OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+HOOK_ARGUMENTS = (
+    types.float64,
+    types.float64,
+    types.float64,
+    types.int64,
+)  # after the learner
 
 
 def inlined(function: Function) -> Function:
@@ -36,12 +45,19 @@ def native(function: Function) -> Function:
 
 
 @intrinsic
-def _call(_context: Any, address: Any, learner: Any, x: Any, y: Any, z: Any, count: Any) -> Any:
+def _call(
+    _context: Any, address: Any, learner: Any, x: Any, y: Any, z: Any, count: Any
+) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        convention, taken = context.call_conv, signature.args[1:]  # unlike C's, it carries exceptions
+        convention, taken = (
+            context.call_conv,
+            signature.args[1:],
+        )  # unlike C's, it carries exceptions
         kind = convention.get_function_type(types.float64, taken).as_pointer()
         function = builder.inttoptr(arguments[0], kind)
-        status, value = convention.call_function(builder, function, types.float64, taken, arguments[1:])
+        status, value = convention.call_function(
+            builder, function, types.float64, taken, arguments[1:]
+        )
         with builder.if_then(status.is_error, likely=False):
             convention.return_status_propagate(builder, status)
         return value

@@ -11,14 +11,20 @@ from .population import change_numerosity
 def trim(population: Population, settings: Record, stream: Stream, size: int) -> None:
     """Delete microclassifiers until at most `size` remain."""
     while population.totals.numerosity > size:
-        change_numerosity(population, settings, choose_victim(population, settings, stream), -1)
+        change_numerosity(
+            population, settings, choose_victim(population, settings, stream), -1
+        )
 
 
 @inlined
 def choose_victim(population: Population, settings: Record, stream: Stream) -> int:
     """A slot, with probability proportional to its rule's deletion vote."""
     totals, mean = population.totals, votes.mean_fitness(population)
-    if not mean <= totals.fitness_ceiling <= mean * votes.CEILING_MARGIN * votes.CEILING_MARGIN:
+    if (
+        not mean
+        <= totals.fitness_ceiling
+        <= mean * votes.CEILING_MARGIN * votes.CEILING_MARGIN
+    ):
         votes.reissue_tickets(population, settings)
     if totals.tickets >= votes.MOST_TICKETS:
         return _sweep_for_victim(population, settings, stream)

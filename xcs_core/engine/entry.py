@@ -18,9 +18,14 @@ from . import chance, qlearning, xcs
 from .compiling import OPTIONS
 
 FOLDER = Path(__file__).parent
-SOURCE_HASH = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.py")))).hexdigest()
+SOURCE_HASH = hashlib.sha256(
+    b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.py")))
+).hexdigest()
 PATCHED = "patched"
-TOOLS = (NamedTuple, intrinsic)  # the only functions that the engine takes from elsewhere
+TOOLS = (
+    NamedTuple,
+    intrinsic,
+)  # the only functions that the engine takes from elsewhere
 
 
 class EntryPoint:
@@ -73,20 +78,26 @@ def _engine_in_memory() -> str:
         if isinstance(value, FunctionType) and value not in TOOLS:
             if Path(value.__code__.co_filename).parent != FOLDER:
                 return f"{PATCHED}_{uuid.uuid4().hex}"
-            digest.update(f"{name} {meaning(value.__code__)} {value.__defaults__}".encode())
+            digest.update(
+                f"{name} {meaning(value.__code__)} {value.__defaults__}".encode()
+            )
         elif isinstance(value, int | float | np.ndarray):
             digest.update(f"{name} {np.asarray(value).tolist()}".encode())
     return digest.hexdigest()[:16]
 
 
 def _engine_names() -> Iterator[tuple[str, Any]]:
-    for file in sorted({path.stem for path in FOLDER.glob("*.py")} - {"__init__", "compiling", "entry"}):
+    for file in sorted(
+        {path.stem for path in FOLDER.glob("*.py")} - {"__init__", "compiling", "entry"}
+    ):
         names = vars(import_module(f"{__package__}.{file}"))
         yield from ((f"{file}.{name}", value) for name, value in names.items())
 
 
 def meaning(code: CodeType) -> tuple[Any, ...]:
-    constants = [meaning(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+    constants = [
+        meaning(each) if isinstance(each, CodeType) else each for each in code.co_consts
+    ]
     return code.co_code, code.co_names, constants
 
 

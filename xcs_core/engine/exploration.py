@@ -14,7 +14,9 @@ def choose_action(learner: Learner, learning: bool) -> int:
         # Only a frozen learner, which does not cover, can be left without a rule.
         return below(stream, MOVES)
     if learner.hooks.choose_action:
-        return int(call_variant(learner.hooks.choose_action, learner, 0.0, 0.0, 0.0, learning))
+        return int(
+            call_variant(learner.hooks.choose_action, learner, 0.0, 0.0, 0.0, learning)
+        )
     if learning and happens(stream, learner.settings.exploration_rate):
         return int(match_set.actions[below(stream, actions)])
     best = best_of(match_set.predictions, actions, stream, learner.settings.random_ties)

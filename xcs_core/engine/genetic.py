@@ -11,13 +11,19 @@ from .votes import mean_fitness
 
 @inlined
 def ga_is_due(learner: Learner, now: int) -> bool:
-    return bool(now - learner.action_set.state.mean_last_ga > learner.settings.ga_threshold)
+    return bool(
+        now - learner.action_set.state.mean_last_ga > learner.settings.ga_threshold
+    )
 
 
 @inlined
 def run_ga(learner: Learner, now: int) -> None:
     """Two parents, chosen in proportion to fitness, have two children."""
-    settings, population, action_set = learner.settings, learner.population, learner.action_set
+    settings, population, action_set = (
+        learner.settings,
+        learner.population,
+        learner.action_set,
+    )
     total = 0.0
     for member in range(action_set.state.length):
         rule = population.rules[action_set.slots[member]]
@@ -35,7 +41,11 @@ def run_ga(learner: Learner, now: int) -> None:
         start_child(learner, children[i], GA)
     for i in range(2):
         mutate(learner, children[i])
-        subsumer = find_subsumer(learner, children[i], mother, father) if settings.ga_subsumption else NONE
+        subsumer = (
+            find_subsumer(learner, children[i], mother, father)
+            if settings.ga_subsumption
+            else NONE
+        )
         if subsumer == NONE:
             one, other = (father, mother) if i else (mother, father)
             insert(population, settings, children[i], (one, other if crossed else one))
@@ -89,9 +99,16 @@ def _tail(stream: Stream, length: int) -> int:
 def start_child(learner: Learner, child: Record, origin: int) -> None:
     """Turn a copy of a parent into a rule that has yet to prove itself."""
     settings = learner.settings
-    child.numerosity, child.experience, child.origin = 1, settings.child_experience, origin
+    child.numerosity, child.experience, child.origin = (
+        1,
+        settings.child_experience,
+        origin,
+    )
     if settings.child_start_population:
-        child.error, child.fitness = mean_error(learner.population), mean_fitness(learner.population)
+        child.error, child.fitness = (
+            mean_error(learner.population),
+            mean_fitness(learner.population),
+        )
     if not settings.child_start_parents:
         child.error *= 0.25
     child.fitness *= 0.1

@@ -75,11 +75,30 @@ WALK = record_type(
 )
 UNPAID_STEP = record_type(input="u4", loose_bits="i8", action="i8", was_best="?")
 # Where a variant's compiled methods are, or 0. `running` says which one an exception comes from.
-HOOKS = record_type(update="i8", accuracy="i8", select="i8", choose_action="i8", running="i8")
-PROBLEM = record_type(
-    steps="i4", macroclassifiers="i4", mean_error="f4", start="u2", learning="?", capped="?"
+HOOKS = record_type(
+    update="i8",
+    accuracy="i8",
+    select="i8",
+    choose_action="i8",
+    running="i8",
+    problem="i8",
 )
-STEP = record_type(problem="i4", action="i4", least_error="f4", fittest_error="f4", cell="u2", register="u1")
+PROBLEM = record_type(
+    steps="i4",
+    macroclassifiers="i4",
+    mean_error="f4",
+    start="u2",
+    learning="?",
+    capped="?",
+)
+STEP = record_type(
+    problem="i4",
+    action="i4",
+    least_error="f4",
+    fittest_error="f4",
+    cell="u2",
+    register="u1",
+)
 
 
 class Population(NamedTuple):
@@ -91,7 +110,9 @@ class Population(NamedTuple):
     occupied: Array  # a bit per slot
     probe_care: Array  # a probe is a distinct input, or one value of one loose bit
     probe_value: Array
-    matching: Array  # [word, probe]: a bit per slot, set where the rule agrees with the probe
+    matching: (
+        Array  # [word, probe]: a bit per slot, set where the rule agrees with the probe
+    )
     buckets: Array  # hash chains, for finding a duplicate
     tickets: Array  # each slot's share in the deletion lottery
     block_tickets: Array  # their sums, 16 slots at a time

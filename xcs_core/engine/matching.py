@@ -16,7 +16,9 @@ def form_match_set(learner: Learner, input_index: int, loose_bits: int) -> None:
     for word in range(population.totals.words):
         members = population.occupied[word] & population.matching[word, input_index]
         for position in range(loose):
-            members &= population.matching[word, bit_probes + 2 * position + (loose_bits >> position & 1)]
+            members &= population.matching[
+                word, bit_probes + 2 * position + (loose_bits >> position & 1)
+            ]
         end = size + count_ones(members)
         while size < end:
             # Eight at a time, whether or not there are eight: the processor guesses that loop right.
@@ -41,8 +43,15 @@ def _form_prediction_array(learner: Learner) -> None:
     size = match_set.state.length
     # Gathering first keeps the slow reads from the population out of the chain of running sums.
     for member in range(size):
-        rule, gathered = learner.population.rules[match_set.slots[member]], match_set.members[member]
-        gathered.action, gathered.prediction, gathered.fitness = rule.action, rule.prediction, rule.fitness
+        rule, gathered = (
+            learner.population.rules[match_set.slots[member]],
+            match_set.members[member],
+        )
+        gathered.action, gathered.prediction, gathered.fitness = (
+            rule.action,
+            rule.prediction,
+            rule.fitness,
+        )
     for member in range(size):
         gathered = match_set.members[member]
         entry = match_set.entries[gathered.action]

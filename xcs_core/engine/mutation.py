@@ -40,7 +40,9 @@ def mutate_condition(learner: Learner, child: Record, mark: int) -> None:
             child.value |= learner.action_set.state.situation & mark
         else:
             child.value |= mark * below(learner.stream, 2)
-    elif settings.generalise_in_mutation and (settings.mutation_niche or below(learner.stream, 2)):
+    elif settings.generalise_in_mutation and (
+        settings.mutation_niche or below(learner.stream, 2)
+    ):
         child.care &= ~mark
         child.value &= ~mark
     elif settings.mutation_free:
@@ -56,7 +58,9 @@ def mutate_action(learner: Learner, child: Record, symbol: int) -> None:
         if symbol == 0:
             move = other_than(stream, move, settings.moves)
         else:
-            internal = other_than(stream, internal, len(learner.match_set.entries) // settings.moves)
+            internal = other_than(
+                stream, internal, len(learner.match_set.entries) // settings.moves
+            )
     elif settings.written_bits == 0:
         move ^= 1 << symbol
     elif symbol < 2:

@@ -13,16 +13,24 @@ def mean_prediction(population: Population) -> float:
 
 @inlined
 def mean_error(population: Population) -> float:
-    return float(max(population.totals.error, 0.0) / max(population.totals.numerosity, 1))
+    return float(
+        max(population.totals.error, 0.0) / max(population.totals.numerosity, 1)
+    )
 
 
 @inlined
-def insert(population: Population, settings: Record, newborn: Record, parents: tuple[int, int]) -> None:
+def insert(
+    population: Population, settings: Record, newborn: Record, parents: tuple[int, int]
+) -> None:
     """Add a rule; if its condition and action are there already, raise that rule's numerosity."""
     slot = population.buckets[_bucket(population, newborn)]
     while slot != NONE:
         rule = population.rules[slot]
-        if (rule.care == newborn.care) & (rule.value == newborn.value) & (rule.action == newborn.action):
+        if (
+            (rule.care == newborn.care)
+            & (rule.value == newborn.value)
+            & (rule.action == newborn.action)
+        ):
             change_numerosity(population, settings, slot, 1)
             return
         slot = rule.next_in_bucket
@@ -34,7 +42,9 @@ def insert(population: Population, settings: Record, newborn: Record, parents: t
 
 
 @inlined
-def change_numerosity(population: Population, settings: Record, slot: int, change: int) -> None:
+def change_numerosity(
+    population: Population, settings: Record, slot: int, change: int
+) -> None:
     rule = population.rules[slot]
     rule.numerosity += change
     _count(population.totals, rule, change)
@@ -69,7 +79,9 @@ def rebuild(population: Population, settings: Record) -> None:
 @inlined
 def _inherit(population: Population, slot: int, mother: int, father: int) -> None:
     for field in range(population.own.shape[1]):
-        population.own[slot, field] = (population.own[mother, field] + population.own[father, field]) / 2
+        population.own[slot, field] = (
+            population.own[mother, field] + population.own[father, field]
+        ) / 2
 
 
 @inlined
@@ -111,7 +123,9 @@ def _occupy(population: Population, slot: int) -> None:
     population.occupied[word] |= mark
     care, value, matching = rule.care, rule.value, population.matching[word]
     for probe in range(len(matching)):
-        agrees = (value ^ population.probe_value[probe]) & care & population.probe_care[probe] == 0
+        agrees = (value ^ population.probe_value[probe]) & care & population.probe_care[
+            probe
+        ] == 0
         matching[probe] = matching[probe] & ~mark | (mark if agrees else 0)
 
 

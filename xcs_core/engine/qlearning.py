@@ -6,11 +6,24 @@ from .chance import Stream, below, happens
 from .compiling import inlined
 from .exploration import best_of
 from .layout import FOOD, MOVES, Array, Record, World
-from .world import begin_problem, end_problem, is_over, is_traced, make_move, sense, trace_step
+from .world import (
+    begin_problem,
+    end_problem,
+    is_over,
+    is_traced,
+    make_move,
+    sense,
+    trace_step,
+)
 
 
 def run_q_learning(
-    settings: Record, stream: Stream, inputs: Array, table: Array, world: World, steps: int
+    settings: Record,
+    stream: Stream,
+    inputs: Array,
+    table: Array,
+    world: World,
+    steps: int,
 ) -> None:
     """Go on for so many steps, or until the schedule is done. `table` is Q[row of `inputs`, move]."""
     walk = world.walk
@@ -28,7 +41,9 @@ def run_q_learning(
             trace_step(world, move, np.nan, np.nan)
         make_move(world, stream, move)
         if not world.schedule.frozen and (walk.learning or settings.update_in_tests):
-            values[move] += settings.beta * (_payoff(settings, inputs, table, world) - values[move])
+            values[move] += settings.beta * (
+                _payoff(settings, inputs, table, world) - values[move]
+            )
         if is_over(world):
             end_problem(world, table.size, np.nan)
 

@@ -26,7 +26,9 @@ def join_action(settings: Record, move: int, internal: int) -> int:
 
 
 @inlined
-def next_register(settings: Record, register: int, action: int, sensed: int, now_senses: int) -> int:
+def next_register(
+    settings: Record, register: int, action: int, sensed: int, now_senses: int
+) -> int:
     """The register after an action that took the sensors from one input to another, or to the same."""
     if settings.write_on_change and sensed == now_senses:
         return register

@@ -16,7 +16,11 @@ def reinforce(learner: Learner, world: World, payoff: float) -> None:
         return
     if walk.learning or settings.update_in_tests:
         update_action_set(learner, payoff)
-    if settings.specify and (walk.learning or settings.specify_in_tests) and specify_is_due(learner):
+    if (
+        settings.specify
+        and (walk.learning or settings.specify_in_tests)
+        and specify_is_due(learner)
+    ):
         specify(learner, walk.clock)
     if walk.learning and ga_is_due(learner, walk.clock):
         run_ga(learner, walk.clock)

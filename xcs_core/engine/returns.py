@@ -15,7 +15,10 @@ def remember_step(learner: Learner, world: World, action: int) -> None:
     """Note a step whose action set will be paid later."""
     walk = world.walk
     step = learner.unpaid[walk.unpaid]
-    step.input, step.loose_bits = world.input_of[walk.cell], loose_bits(world, learner.settings.memory_bits)
+    step.input, step.loose_bits = (
+        world.input_of[walk.cell],
+        loose_bits(world, learner.settings.memory_bits),
+    )
     step.action, step.was_best = action, predicts_most(learner, action)
     walk.unpaid += 1
 
@@ -37,6 +40,8 @@ def pay_return(learner: Learner, world: World) -> None:
 
 
 @inlined
-def earlier_return(gamma: float, weight: float, later_return: float, value: float) -> float:
+def earlier_return(
+    gamma: float, weight: float, later_return: float, value: float
+) -> float:
     """G ← γ (λ G + (1 − λ) V), where V is the best prediction at the later step."""
     return gamma * (weight * later_return + (1 - weight) * value)

@@ -18,13 +18,19 @@ def specify_is_due(learner: Learner) -> bool:
         experience += rule.experience * rule.numerosity
         error += rule.error * rule.numerosity
     experienced = experience > learner.settings.specify_experience * size
-    return bool(experienced and error > 0 and error >= 2 * mean_error(learner.population) * size)
+    return bool(
+        experienced and error > 0 and error >= 2 * mean_error(learner.population) * size
+    )
 
 
 @outlined
 def specify(learner: Learner, now: int) -> None:
     """Copy a rule, chosen in proportion to error, and fill some of its #s from the situation."""
-    settings, population, action_set = learner.settings, learner.population, learner.action_set
+    settings, population, action_set = (
+        learner.settings,
+        learner.population,
+        learner.action_set,
+    )
     total = 0.0
     for member in range(action_set.state.length):
         rule = population.rules[action_set.slots[member]]
@@ -34,7 +40,9 @@ def specify(learner: Learner, now: int) -> None:
     learner.newborn[0] = population.rules[parent]
     child = learner.newborn[0]
     for position in range(settings.condition_bits):
-        if not child.care >> position & 1 and happens(learner.stream, settings.specify_rate):
+        if not child.care >> position & 1 and happens(
+            learner.stream, settings.specify_rate
+        ):
             child.care |= 1 << position
     child.value = action_set.state.situation & child.care
     child.last_ga = now

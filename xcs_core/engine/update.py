@@ -9,7 +9,11 @@ from .votes import issue_tickets
 @inlined
 def update_action_set(learner: Learner, payoff: float) -> None:
     """Move every rule in [A] towards the payoff P."""
-    settings, action_set, rules = learner.settings, learner.action_set, learner.population.rules
+    settings, action_set, rules = (
+        learner.settings,
+        learner.action_set,
+        learner.population.rules,
+    )
     set_size, last_ga, least_error = 0, 0, 1e300
     for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
@@ -19,7 +23,9 @@ def update_action_set(learner: Learner, payoff: float) -> None:
     action_set.state.mean_last_ga = last_ga / set_size
     consensus = system_prediction(learner) if settings.accuracy_relative else 0.0
     if learner.hooks.update:
-        least_error = call_variant(learner.hooks.update, learner, payoff, least_error, consensus, set_size)
+        least_error = call_variant(
+            learner.hooks.update, learner, payoff, least_error, consensus, set_size
+        )
     else:
         least_error = _update_rules(learner, payoff, least_error, consensus, set_size)
     update_fitness(learner, least_error)
@@ -33,7 +39,11 @@ def _update_rules(
     settings, action_set = learner.settings, learner.action_set
     rules, totals = learner.population.rules, learner.population.totals
     # The running totals are summed in local variables, which the compiler can keep in registers.
-    least_new_error, total_prediction, total_error = 1e300, totals.prediction, totals.error
+    least_new_error, total_prediction, total_error = (
+        1e300,
+        totals.prediction,
+        totals.error,
+    )
     for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
         old_prediction, old_error = rule.prediction, rule.error
@@ -47,7 +57,12 @@ def _update_rules(
 
 @inlined
 def update_rule(
-    settings: Record, rule: Record, payoff: float, least_error: float, set_size: int, consensus: float
+    settings: Record,
+    rule: Record,
+    payoff: float,
+    least_error: float,
+    set_size: int,
+    consensus: float,
 ) -> None:
     rate = begin_update(settings, rule, least_error)
     if settings.update_order_error_first:
@@ -65,11 +80,15 @@ def begin_update(settings: Record, rule: Record, least_error: float) -> float:
     rule.experience += 1
     if settings.estimate_noise and settings.noise_update_before_error:
         update_noise(settings, rule, least_error)
-    return float(max(settings.beta, 1 / rule.experience) if settings.mam else settings.beta)
+    return float(
+        max(settings.beta, 1 / rule.experience) if settings.mam else settings.beta
+    )
 
 
 @inlined
-def end_update(settings: Record, rule: Record, least_error: float, set_size: int, rate: float) -> None:
+def end_update(
+    settings: Record, rule: Record, least_error: float, set_size: int, rate: float
+) -> None:
     if settings.estimate_noise and settings.noise_update_after_error:
         update_noise(settings, rule, least_error)
     rule.set_size += rate * (set_size - rule.set_size)
@@ -82,12 +101,16 @@ def update_prediction(rule: Record, payoff: float, rate: float) -> None:
 
 
 @inlined
-def update_error(settings: Record, rule: Record, payoff: float, rate: float, consensus: float) -> None:
+def update_error(
+    settings: Record, rule: Record, payoff: float, rate: float, consensus: float
+) -> None:
     """ε ← ε + β (|P − p| − μ − ε), with ε0 in place of a negative |P − p| − μ. In plain XCS μ is 0."""
     if settings.accuracy_relative:
         target = relative_error(payoff, rule.prediction, consensus)
     else:
-        surprise = abs(payoff - rule.prediction) - (rule.noise if settings.estimate_noise else 0.0)
+        surprise = abs(payoff - rule.prediction) - (
+            rule.noise if settings.estimate_noise else 0.0
+        )
         target = surprise if surprise >= 0 else settings.error_threshold
     rule.error += rate * (target - rule.error)
 
@@ -125,7 +148,9 @@ def accuracy(settings: Record, error: float, least_error: float) -> float:
     """κ: 1 up to ε0, and above it exp(ln α · (ε − ε0)/ε0), or α (ε/ε0)^−ν."""
     threshold = settings.error_threshold
     if settings.accuracy_power:
-        inaccurate = max(settings.alpha * power(threshold / max(error, threshold), settings.nu), TINY)
+        inaccurate = max(
+            settings.alpha * power(threshold / max(error, threshold), settings.nu), TINY
+        )
         return inaccurate if error > threshold else 1.0
     # Only ratios within [A] matter, so measuring from its least error is exact, and avoids 0/0.
     floor = least_error if settings.accuracy_relative else max(least_error, threshold)
@@ -136,19 +161,27 @@ def accuracy(settings: Record, error: float, least_error: float) -> float:
 @inlined
 def update_fitness(learner: Learner, least_error: float) -> None:
     """F ← F + β (κ′ − F), where κ′ is the rule's share of the accuracy in [A]."""
-    settings, population, action_set = learner.settings, learner.population, learner.action_set
+    settings, population, action_set = (
+        learner.settings,
+        learner.population,
+        learner.action_set,
+    )
     total = 0.0
     if learner.hooks.accuracy:
         total = call_variant(learner.hooks.accuracy, learner, 0.0, 0.0, 0.0, 0)
     else:
         for member in range(action_set.state.length):
             rule = population.rules[action_set.slots[member]]
-            action_set.weights[member] = accuracy(settings, rule.error, least_error) * rule.numerosity
+            action_set.weights[member] = (
+                accuracy(settings, rule.error, least_error) * rule.numerosity
+            )
             total += action_set.weights[member]
     for member in range(action_set.state.length):
         slot = action_set.slots[member]
         rule = population.rules[slot]
-        fitness = (1 - settings.beta) * rule.fitness + settings.beta * action_set.weights[member] / total
+        fitness = (
+            1 - settings.beta
+        ) * rule.fitness + settings.beta * action_set.weights[member] / total
         population.totals.fitness += fitness - rule.fitness
         rule.fitness = fitness
         issue_tickets(population, settings, slot)

@@ -16,14 +16,18 @@ CEILING_MARGIN = 1.08
 
 @inlined
 def mean_fitness(population: Population) -> float:
-    return float(max(population.totals.fitness, TINY) / max(population.totals.numerosity, 1))
+    return float(
+        max(population.totals.fitness, TINY) / max(population.totals.numerosity, 1)
+    )
 
 
 @inlined
 def deletion_vote(settings: Record, rule: Record, mean: float) -> float:
     """Action-set size × numerosity, raised for an experienced rule far below the mean fitness."""
     shortfall = mean * rule.numerosity / rule.fitness
-    unfit = (rule.experience > settings.deletion_experience) & (settings.low_fitness * shortfall > 1)
+    unfit = (rule.experience > settings.deletion_experience) & (
+        settings.low_fitness * shortfall > 1
+    )
     return float(rule.set_size * rule.numerosity * (shortfall if unfit else 1.0))
 
 

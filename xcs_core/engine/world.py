@@ -15,7 +15,9 @@ def begin_problem(world: World, stream: Stream) -> None:
         walk.learning = walk.problem % 2 == 0
     else:
         walk.learning = below(stream, 2)
-    walk.cell = below(stream, len(world.input_of)) if schedule.start < 0 else schedule.start
+    walk.cell = (
+        below(stream, len(world.input_of)) if schedule.start < 0 else schedule.start
+    )
     walk.register = 0
     _arrive(world, stream)
     world.problems[walk.problem].start = walk.cell
@@ -37,13 +39,19 @@ def _arrive(world: World, stream: Stream) -> None:
     """Draw the noise on what the agent now senses, or is paid."""
     walk, noise = world.walk, world.schedule
     if walk.cell == FOOD:
-        walk.reward = REWARD + (noise.reward * (2 * uniform(stream) - 1) if noise.reward else 0.0)
+        walk.reward = REWARD + (
+            noise.reward * (2 * uniform(stream) - 1) if noise.reward else 0.0
+        )
     elif noise.sensors or noise.irrelevant_bits:
-        walk.unlisted = below(stream, 1 << noise.irrelevant_bits) if noise.irrelevant_bits else 0
+        walk.unlisted = (
+            below(stream, 1 << noise.irrelevant_bits) if noise.irrelevant_bits else 0
+        )
         if noise.sensors:
             walk.unlisted |= world.clean[walk.cell]
             for sensor in range(MOVES):
-                walk.unlisted ^= world.flips[walk.cell, sensor] * happens(stream, noise.sensors)
+                walk.unlisted ^= world.flips[walk.cell, sensor] * happens(
+                    stream, noise.sensors
+                )
 
 
 @inlined
@@ -88,9 +96,16 @@ def is_traced(world: World) -> bool:
 
 
 @inlined
-def trace_step(world: World, action: int, least_error: float, fittest_error: float) -> None:
+def trace_step(
+    world: World, action: int, least_error: float, fittest_error: float
+) -> None:
     walk = world.walk
     row = world.trace[walk.traced]
-    row.problem, row.cell, row.register, row.action = walk.problem, walk.cell, walk.register, action
+    row.problem, row.cell, row.register, row.action = (
+        walk.problem,
+        walk.cell,
+        walk.register,
+        action,
+    )
     row.least_error, row.fittest_error = least_error, fittest_error
     walk.traced += 1

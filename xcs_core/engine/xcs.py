@@ -12,7 +12,16 @@ from .population import mean_error, rebuild
 from .register import next_register, split_action
 from .reinforcement import reinforce
 from .returns import pay_return, remember_step
-from .world import begin_problem, end_problem, is_over, is_traced, loose_bits, make_move, sense, trace_step
+from .world import (
+    begin_problem,
+    end_problem,
+    is_over,
+    is_traced,
+    loose_bits,
+    make_move,
+    sense,
+    trace_step,
+)
 
 STEPS_BETWEEN_REBUILDS = 8192
 
@@ -28,6 +37,7 @@ def run_xcs(learner: Learner, world: World, steps: int) -> None:
                 rebuild(population, learner.settings)
                 walk.since_rebuild = 0
             learner.action_set.state.length = 0
+            learner.hooks.problem = walk.problem
             begin_problem(world, learner.stream)
         if walk.paying:
             pay_return(learner, world)
@@ -38,7 +48,9 @@ def run_xcs(learner: Learner, world: World, steps: int) -> None:
         walk.clock += 1 if walk.learning or learner.settings.ga_clock_all_steps else 0
         walk.since_rebuild += 1
         if _is_over(learner, world):
-            end_problem(world, population.totals.macroclassifiers, mean_error(population))
+            end_problem(
+                world, population.totals.macroclassifiers, mean_error(population)
+            )
 
 
 @merged
@@ -62,7 +74,9 @@ def step(learner: Learner, world: World) -> None:
     sensed = sense(world)
     make_move(world, learner.stream, split_action(settings, action)[0])
     if walk.cell != FOOD and settings.memory_bits > 0:
-        walk.register = next_register(settings, walk.register, action, sensed, sense(world))
+        walk.register = next_register(
+            settings, walk.register, action, sensed, sense(world)
+        )
     if settings.lambda_returns:
         if walk.unpaid == settings.return_horizon or _is_over(learner, world):
             walk.paying, walk.owed = True, _last_payoff(learner, world)
@@ -76,7 +90,11 @@ def match(learner: Learner, world: World) -> None:
     walk = world.walk
     rounds_left = 0 if world.schedule.frozen else learner.settings.covering_rounds
     while True:
-        form_match_set(learner, world.input_of[walk.cell], loose_bits(world, learner.settings.memory_bits))
+        form_match_set(
+            learner,
+            world.input_of[walk.cell],
+            loose_bits(world, learner.settings.memory_bits),
+        )
         if rounds_left == 0 or not needs_covering(learner):
             return
         cover(learner, walk.clock)
@@ -93,7 +111,9 @@ def _last_payoff(learner: Learner, world: World) -> float:
 
 @inlined
 def _is_over(learner: Learner, world: World) -> bool:
-    gives_up = world.walk.learning and world.walk.steps == learner.settings.learning_step_limit
+    gives_up = (
+        world.walk.learning and world.walk.steps == learner.settings.learning_step_limit
+    )
     return bool(is_over(world) or gives_up)
 
 

@@ -7,9 +7,16 @@ from .aliasing import (
     yardstick as yardstick,
 )
 from .grid import FOOD as FOOD, MOVES as MOVES, OFFSETS as OFFSETS, Cell as Cell
-from .loading import BUNDLED as BUNDLED, load_maze as load_maze, warn_if_food_is_far as warn_if_food_is_far
+from .loading import (
+    BUNDLED as BUNDLED,
+    load_maze as load_maze,
+    warn_if_food_is_far as warn_if_food_is_far,
+)
 from .maze import Maze as Maze
-from .notices import DistantFoodWarning as DistantFoodWarning, SkippedLinesWarning as SkippedLinesWarning
+from .notices import (
+    DistantFoodWarning as DistantFoodWarning,
+    SkippedLinesWarning as SkippedLinesWarning,
+)
 from .solvers import (
     action_values as action_values,
     lower_bound as lower_bound,

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
 
-from xcs_core import limits
-from xcs_core.mazes.grid import MOVES, Cell
-from xcs_core.mazes.maze import Maze
-from xcs_core.mazes.solvers import lower_bound, optimal_moves, steps_to_food
+from .. import limits
+from .grid import MOVES, Cell
+from .maze import Maze
+from .solvers import lower_bound, optimal_moves, steps_to_food
 
 Groups = tuple[tuple[Cell, ...], ...]
 # The indices of the cells that the agent may be in, given all that it has sensed.
@@ -25,14 +25,22 @@ class OptimumUnavailable(ValueError):
 def look_alikes(maze: Maze) -> Groups:
     """The groups of two or more cells in which the sensors read the same."""
     groups = _by_input(range(len(maze.cells)), maze.inputs.tolist())
-    return tuple(tuple(maze.cells[index] for index in group) for group in groups if len(group) > 1)
+    return tuple(
+        tuple(maze.cells[index] for index in group)
+        for group in groups
+        if len(group) > 1
+    )
 
 
 def aliased_cells(maze: Maze) -> Groups:
     """The groups of look-alikes for which no one move is optimal in every cell."""
     optimal = optimal_moves(maze)
-    indices = {group: [maze.index(cell) for cell in group] for group in look_alikes(maze)}
-    return tuple(group for group in indices if not optimal[indices[group]].all(axis=0).any())
+    indices = {
+        group: [maze.index(cell) for cell in group] for group in look_alikes(maze)
+    }
+    return tuple(
+        group for group in indices if not optimal[indices[group]].all(axis=0).any()
+    )
 
 
 def optimal_steps(maze: Maze) -> float:
@@ -45,7 +53,11 @@ def optimal_steps(maze: Maze) -> float:
     if optimum is None:
         cause = f"its aliased cells need a search past the limit of {limits.OPTIMUM_SEARCH_MOVES:,} moves"
         if maze.noise.sensors or any(maze.slips):
-            cause = "its sensors are noisy" if maze.noise.sensors else "it has both aliased cells and slip"
+            cause = (
+                "its sensors are noisy"
+                if maze.noise.sensors
+                else "it has both aliased cells and slip"
+            )
         raise OptimumUnavailable(
             f"No exact optimum for {maze.name}: {cause}. lower_bound(maze) gives the fully observed one."
         )
@@ -59,7 +71,11 @@ def optimum_or_nan(maze: Maze) -> float:
 def yardstick(maze: Maze) -> tuple[str, float]:
     """The exact optimum where it can be had, or else the lower bound, each under its own name."""
     optimum = _optimum(maze)
-    return ("lower bound", lower_bound(maze)) if optimum is None else ("exact optimum", optimum)
+    return (
+        ("lower bound", lower_bound(maze))
+        if optimum is None
+        else ("exact optimum", optimum)
+    )
 
 
 @lru_cache(maxsize=64)
@@ -71,7 +87,9 @@ def _optimum(maze: Maze) -> float | None:
         return None
     search = _BeliefSearch(maze)
     try:
-        return search.total_steps(_by_input(range(len(maze.cells)), search.inputs)) / len(maze.cells)
+        return search.total_steps(
+            _by_input(range(len(maze.cells)), search.inputs)
+        ) / len(maze.cells)
     except (OptimumUnavailable, RecursionError):
         return None
 
@@ -153,7 +171,10 @@ class _BeliefSearch:
             if next_cell[belief[0]] != belief[0]:
                 cells = sorted(next_cell[cell] for cell in belief)
                 to_go = self._shortest_paths(cells)
-                heappush(queue, (spent + len(cells) + to_go, to_go, _by_input(cells, self.inputs)))
+                heappush(
+                    queue,
+                    (spent + len(cells) + to_go, to_go, _by_input(cells, self.inputs)),
+                )
 
     def _charge(self, moves: int) -> None:
         """Work is counted and not timed, so that every machine gives up on the same mazes."""

@@ -6,8 +6,8 @@ from collections.abc import Sequence, Sized
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_core import limits
-from xcs_core.checks import AdvisedError
+from .. import limits
+from ..checks import AdvisedError
 
 Cell = tuple[int, int]
 Rows = tuple[str, ...]
@@ -28,9 +28,14 @@ SENSOR_ERROR = {".": 0b010, "T": 0b010, "O": 0b010, "Q": 0b011, "F": 0, "G": 0}
 class CellError(AdvisedError):
     """A fault at one place in a grid, which the reader of files can trace back to its line."""
 
-    def __init__(self, cell: Cell, fault: str, advice: str = "", line: int | None = None) -> None:
+    def __init__(
+        self, cell: Cell, fault: str, advice: str = "", line: int | None = None
+    ) -> None:
         in_file = "" if line is None else f"; line {line}"
-        super().__init__(f"Row {cell[0]}, column {cell[1]} (counted from 0{in_file}): {fault}", advice)
+        super().__init__(
+            f"Row {cell[0]}, column {cell[1]} (counted from 0{in_file}): {fault}",
+            advice,
+        )
         self.cell, self.fault = cell, fault
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -44,22 +49,36 @@ def check(rows: Rows) -> None:
     symbols = set("".join(rows))
     sensor = TWO_BIT_SENSOR if "T" in symbols else THREE_BIT_SENSOR
     if strangers := symbols - set(sensor):
-        r, c = next((r, c) for r, row in enumerate(rows) for c, s in enumerate(row) if s in strangers)
-        advice = "Maze takes . T F, or else . O Q F G; Maze.from_text reads other symbols."
+        r, c = next(
+            (r, c)
+            for r, row in enumerate(rows)
+            for c, s in enumerate(row)
+            if s in strangers
+        )
+        advice = (
+            "Maze takes . T F, or else . O Q F G; Maze.from_text reads other symbols."
+        )
         raise CellError((r, c), f"unknown symbol {rows[r][c]!r}.", advice)
     if not symbols & FOODS:
         raise ValueError("The maze has no food (F).")
     if EMPTY not in symbols:
         raise ValueError("The maze has no empty cell (.) to start from.")
-    for cell, distance in zip(empty_cells(rows), distances(next_cells(rows)), strict=True):
+    for cell, distance in zip(
+        empty_cells(rows), distances(next_cells(rows)), strict=True
+    ):
         if not distance:
-            raise CellError(cell, "food is unreachable from this empty cell. Open a way, or fill it in.")
+            raise CellError(
+                cell,
+                "food is unreachable from this empty cell. Open a way, or fill it in.",
+            )
 
 
 def check_size(rows: Sequence[Sized]) -> None:
     size = sum(len(row) for row in rows)
     if size > limits.MAZE_CELLS:
-        raise ValueError(f"The maze has {size:,} cells, walls included. The limit is {limits.MAZE_CELLS:,}.")
+        raise ValueError(
+            f"The maze has {size:,} cells, walls included. The limit is {limits.MAZE_CELLS:,}."
+        )
 
 
 def check_shape(rows: Sequence[Sized]) -> None:
@@ -69,12 +88,19 @@ def check_shape(rows: Sequence[Sized]) -> None:
     usual = Counter(widths).most_common(1)[0][0]
     for r, width in enumerate(widths):
         if width != usual:
-            fault = f"ragged rows. This one has {width} cells, where others have {usual}."
+            fault = (
+                f"ragged rows. This one has {width} cells, where others have {usual}."
+            )
             raise CellError((r, min(width, usual)), fault)
 
 
 def empty_cells(rows: Rows) -> tuple[Cell, ...]:
-    return tuple((r, c) for r, row in enumerate(rows) for c, symbol in enumerate(row) if symbol == EMPTY)
+    return tuple(
+        (r, c)
+        for r, row in enumerate(rows)
+        for c, symbol in enumerate(row)
+        if symbol == EMPTY
+    )
 
 
 def surroundings(rows: Rows, values: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -92,7 +118,9 @@ def next_cells(rows: Rows) -> NDArray[np.int64]:
     index[np.isin(symbols, list(FOODS))] = FOOD
     index[symbols == EMPTY] = own_index
     targets = surroundings(rows, index)
-    return np.ascontiguousarray(np.where(targets == blocked, own_index[:, None], targets))
+    return np.ascontiguousarray(
+        np.where(targets == blocked, own_index[:, None], targets)
+    )
 
 
 def distances(next_cell: NDArray[np.int64]) -> list[int]:

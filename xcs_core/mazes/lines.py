@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
-from xcs_core import limits
+from .. import limits
 
 BLANK = " "
 # Byte-order marks, zero-width spaces, and the end-of-file mark of DOS.
@@ -19,7 +19,9 @@ DECIMAL = re.compile(r"(?<![\w.])(\d)(?:\.0+)?(?:[eE][+-]?0+)?(?![\w.])")
 PROSE = re.compile(r"\d+|([.*#])(?: ?\1)*")
 BEFORE_A_VALUE = (*"=:([", *QUOTES)
 # "steps: 100" and "Woods1 (1999)" are notes, where "first row: 100" and "top: 001" may be rows.
-NAMED_NUMBER = re.compile(r"(?i)\b(?!(?:row|maze|grid)\d*\b)[a-z]\w* ?[:=] *[1-9]\d+\b| \([1-9]\d+\)")
+NAMED_NUMBER = re.compile(
+    r"(?i)\b(?!(?:row|maze|grid)\d*\b)[a-z]\w* ?[:=] *[1-9]\d+\b| \([1-9]\d+\)"
+)
 # Room for a double-spaced maze one cell wide.
 MOST_LINES = 2 * limits.MAZE_CELLS
 MOST_CELLS_AND_NOTES = 10 * limits.MAZE_CELLS
@@ -49,7 +51,10 @@ def holds_row(line: Line, symbols: Iterable[str], width: int) -> bool:
     return any(
         run[0].strip()
         and len(re.findall(cell, run[0])) >= width
-        and (not PROSE.fullmatch(run[0].strip()) or text[: run.start()].rstrip().endswith(BEFORE_A_VALUE))
+        and (
+            not PROSE.fullmatch(run[0].strip())
+            or text[: run.start()].rstrip().endswith(BEFORE_A_VALUE)
+        )
         for run in re.finditer(rf"(?<!\w){cell}(?:{gap}{cell})*+(?!\w)", text)
     )
 
@@ -58,16 +63,22 @@ def split_lines(text: str, legend: Container[str]) -> list[Line]:
     """The lines that are not blank, numbered from 1. Symbols in the legend are always cells."""
     texts = text.translate(INVISIBLE).splitlines()
     if len(texts) > MOST_LINES:
-        raise ValueError(f"The maze's text has {len(texts):,} lines, and the limit is {MOST_LINES:,}.")
+        raise ValueError(
+            f"The maze's text has {len(texts):,} lines, and the limit is {MOST_LINES:,}."
+        )
     # Word processors turn three dots into an ellipsis, and spaces into no-break spaces.
-    plain = {ord(s): unicodedata.normalize("NFKC", s) for s in set(text) if s not in legend}
+    plain = {
+        ord(s): unicodedata.normalize("NFKC", s) for s in set(text) if s not in legend
+    }
     lines, size = [], 0
     for number, line in enumerate(texts, start=1):
         if cells := _cells(line.translate(plain), legend):
             lines.append(Line(number, line, cells))
         size += len(cells)
         if size > MOST_CELLS_AND_NOTES:
-            raise ValueError(f"The maze's text is far past the limit of {limits.MAZE_CELLS:,} cells.")
+            raise ValueError(
+                f"The maze's text is far past the limit of {limits.MAZE_CELLS:,} cells."
+            )
     return lines
 
 
@@ -75,7 +86,9 @@ def without_margin(lines: list[Line], legend: Container[str]) -> list[Line]:
     """Drop the blank columns to the left of a grid that does not start in a spreadsheet's first."""
     if BLANK in legend:
         return lines
-    margin = min(next(c for c, cell in enumerate(line.cells) if cell != BLANK) for line in lines)
+    margin = min(
+        next(c for c, cell in enumerate(line.cells) if cell != BLANK) for line in lines
+    )
     return [replace(line, cells=line.cells[margin:]) for line in lines]
 
 
@@ -83,7 +96,9 @@ def _cells(text: str, legend: Container[str]) -> tuple[str, ...]:
     def free(symbols: str) -> str:
         return "".join(symbol for symbol in symbols if symbol not in legend)
 
-    if len(re.findall(r"[^\s,;|]+", text)) > 1:  # On its own, 0.00 is a row of four cells.
+    if (
+        len(re.findall(r"[^\s,;|]+", text)) > 1
+    ):  # On its own, 0.00 is a row of four cells.
         text = DECIMAL.sub(r"\1", text)
     if text.lstrip().startswith(tuple(free("["))):
         text = text.strip(free("[], \t"))

@@ -10,11 +10,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_core import limits
-from xcs_core.checks import number, one_of, whole_number
-from xcs_core.mazes import grid, picture
-from xcs_core.mazes.grid import MOVES, THREE_BIT_SENSOR, TWO_BIT_SENSOR, Cell
-from xcs_core.mazes.reader import read_rows
+from .. import limits
+from ..checks import number, one_of, whole_number
+from . import grid, picture
+from .grid import MOVES, THREE_BIT_SENSOR, TWO_BIT_SENSOR, Cell
+from .reader import read_rows
 
 SLIP_MODELS = ("turn", "uniform")
 
@@ -52,7 +52,11 @@ class Maze:
     noise: Noise = field(default=Noise())
 
     def __post_init__(self) -> None:
-        rows = _as_tuple("rows", self.rows, "strings, one for each row (Maze.from_text takes a whole text)")
+        rows = _as_tuple(
+            "rows",
+            self.rows,
+            "strings, one for each row (Maze.from_text takes a whole text)",
+        )
         if not all(isinstance(row, str) for row in rows):
             raise ValueError("Each of a maze's rows must be a string, such as 'T.FT'.")
         if not isinstance(self.name, str):
@@ -62,13 +66,20 @@ class Maze:
         one_of("slip model", self.slip_model, SLIP_MODELS)
         sensors, reward, bits = self.noise
         bits = whole_number("irrelevant_bits", bits, 0, limits.IRRELEVANT_BITS)
-        sensors, reward = number("sensors", sensors, 0, 1), number("reward", reward, 0, limits.REWARD_NOISE)
+        sensors, reward = (
+            number("sensors", sensors, 0, 1),
+            number("reward", reward, 0, limits.REWARD_NOISE),
+        )
         noise = Noise(sensors, reward, bits)
         object.__setattr__(self, "noise", noise)
 
-        slips = _as_tuple("slips", self.slips, "probabilities (with_slip takes a single one)")
+        slips = _as_tuple(
+            "slips", self.slips, "probabilities (with_slip takes a single one)"
+        )
         if slips and len(slips) != len(self.cells):
-            raise ValueError(f"slips needs one value per empty cell: {len(self.cells)}, not {len(slips)}.")
+            raise ValueError(
+                f"slips needs one value per empty cell: {len(self.cells)}, not {len(slips)}."
+            )
         checked = tuple(number("slip", slip, 0, 1) for slip in slips)
         object.__setattr__(self, "slips", checked or (0.0,) * len(self.cells))
 
@@ -87,18 +98,32 @@ class Maze:
         `wrap=False` puts a ring of obstacles around a grid that has none. `legend` says what symbols
         mean, as in `{" ": "empty", "X": "obstacle", "$": "food"}`.
         """
-        return cls(read_rows(text, wrap=wrap, legend=legend, name=name), name=name).with_slip(slip)
+        return cls(
+            read_rows(text, wrap=wrap, legend=legend, name=name), name=name
+        ).with_slip(slip)
 
-    def with_slip(self, slip: float, cells: Iterable[Cell] | None = None, model: str | None = None) -> Maze:
+    def with_slip(
+        self, slip: float, cells: Iterable[Cell] | None = None, model: str | None = None
+    ) -> Maze:
         """A copy in which moves out of `cells` (all by default) slip with probability `slip`.
 
         `model` is "turn" or "uniform". Without it the maze keeps its own, which at first is "turn".
         """
         slip = number("slip", slip, 0, 1)
-        model = self.slip_model if model is None else one_of("slip model", model, SLIP_MODELS)
-        chosen = self.cells if cells is None else _as_tuple("cells", cells, "(row, column) pairs")
+        model = (
+            self.slip_model
+            if model is None
+            else one_of("slip model", model, SLIP_MODELS)
+        )
+        chosen = (
+            self.cells
+            if cells is None
+            else _as_tuple("cells", cells, "(row, column) pairs")
+        )
         changed = {self.index(cell) for cell in chosen}
-        if model != self.slip_model and any(old for i, old in enumerate(self.slips) if i not in changed):
+        if model != self.slip_model and any(
+            old for i, old in enumerate(self.slips) if i not in changed
+        ):
             raise ValueError(
                 f"A maze has one slip model, and other cells of {self.name} already slip by "
                 f"{self.slip_model!r}. Start from with_slip(0), or give every slippery cell."
@@ -106,7 +131,9 @@ class Maze:
         slips = tuple(slip if i in changed else old for i, old in enumerate(self.slips))
         return replace(self, slips=slips, slip_model=model)
 
-    def with_noise(self, sensors: float = 0.0, reward: float = 0.0, irrelevant_bits: int = 0) -> Maze:
+    def with_noise(
+        self, sensors: float = 0.0, reward: float = 0.0, irrelevant_bits: int = 0
+    ) -> Maze:
         """A copy with this noise, which is drawn anew at each step.
 
         Each sensor swaps empty and obstacle with the chance `sensors`; food is always seen. The food pays
@@ -162,8 +189,12 @@ class Maze:
 
     def _around(self, code: Mapping[str, int]) -> NDArray[np.int64]:
         """[cell, sensor]: the code of what lies there, at that sensor's place in the input."""
-        codes = np.array([[code[symbol] for symbol in row] for row in self.rows], np.int64)
-        shifts = np.arange(len(MOVES))[::-1] * self._sensor_bits + self.noise.irrelevant_bits
+        codes = np.array(
+            [[code[symbol] for symbol in row] for row in self.rows], np.int64
+        )
+        shifts = (
+            np.arange(len(MOVES))[::-1] * self._sensor_bits + self.noise.irrelevant_bits
+        )
         return np.asarray(grid.surroundings(self.rows, codes) << shifts)
 
     @cached_property
@@ -174,14 +205,20 @@ class Maze:
         height, width = len(self.rows), len(self.rows[0])
         if row not in range(height) or column not in range(width):
             return f"it is outside the {height}×{width} grid"
-        return "it holds food" if self.rows[int(row)][int(column)] in grid.FOODS else "it is an obstacle"
+        return (
+            "it holds food"
+            if self.rows[int(row)][int(column)] in grid.FOODS
+            else "it is an obstacle"
+        )
 
     def __str__(self) -> str:
         return "\n".join(self.rows)
 
     def __repr__(self) -> str:
         size = f"{len(self.rows)}×{len(self.rows[0])}, {len(self.cells)} empty"
-        slip = f", {describe_chance(self)}" if any(self.slips) or any(self.noise) else ""
+        slip = (
+            f", {describe_chance(self)}" if any(self.slips) or any(self.noise) else ""
+        )
         return f"<Maze {self.name}: {size}{slip}>"
 
     def _repr_svg_(self) -> str:
@@ -189,7 +226,13 @@ class Maze:
 
     def __reduce__(self) -> tuple[type[Maze], tuple[object, ...]]:
         # Pickled tables would come back writeable, so rebuild them instead.
-        return type(self), (self.rows, self.slips, self.name, self.slip_model, self.noise)
+        return type(self), (
+            self.rows,
+            self.slips,
+            self.name,
+            self.slip_model,
+            self.noise,
+        )
 
 
 def _as_tuple(name: str, items: Iterable[Item], kind: str) -> tuple[Item, ...]:
@@ -213,7 +256,11 @@ def describe_slip(maze: Maze) -> str:
 def describe_chance(maze: Maze) -> str:
     """Such as "slip 0.5, sensor noise 0.1"."""
     words = ("sensor noise {:g}", "reward noise {:g}", "{} irrelevant bits")
-    noise = [each.format(value) for each, value in zip(words, maze.noise, strict=True) if value]
+    noise = [
+        each.format(value)
+        for each, value in zip(words, maze.noise, strict=True)
+        if value
+    ]
     return ", ".join([describe_slip(maze), *noise])
 
 

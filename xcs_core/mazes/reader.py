@@ -3,30 +3,38 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from xcs_core import limits
-from xcs_core.mazes import grid, symbols
-from xcs_core.mazes.grid import EMPTY, OBSTACLES, CellError, Rows
-from xcs_core.mazes.lines import BLANK, SEPARATORS, Line, holds_row, split_lines, without_margin
-from xcs_core.mazes.notices import SkippedLinesWarning, warn_user
-from xcs_core.mazes.symbols import Dialect
+from .. import limits
+from . import grid, symbols
+from .grid import EMPTY, OBSTACLES, CellError, Rows
+from .lines import BLANK, SEPARATORS, Line, holds_row, split_lines, without_margin
+from .notices import SkippedLinesWarning, warn_user
+from .symbols import Dialect
 
 COMMENT = "//"
 SKIPPED_LINES_QUOTED = 5
 CODE = frozenset("=()[]{}")
 
 
-def read_rows(text: str, *, wrap: bool, legend: Mapping[str, str] | None, name: str) -> Rows:
+def read_rows(
+    text: str, *, wrap: bool, legend: Mapping[str, str] | None, name: str
+) -> Rows:
     """The rows of the maze in `text`. Warns of every line that it does not use."""
     if not isinstance(text, str):
         raise ValueError(f"A maze's text must be a string, not {type(text).__name__}.")
     if len(text) > limits.MAZE_FILE_BYTES:
-        raise ValueError(f"The maze's text is past the limit of {limits.MAZE_FILE_BYTES:,} characters.")
+        raise ValueError(
+            f"The maze's text is past the limit of {limits.MAZE_FILE_BYTES:,} characters."
+        )
     if wrap not in (True, False):
         raise ValueError(f"wrap must be True or False, not {wrap!r}.")
 
     given = symbols.read_legend(legend)
     lines = split_lines(text, given)
-    candidates = [line for line in lines if not line.text.lstrip().startswith(COMMENT) or "/" in given]
+    candidates = [
+        line
+        for line in lines
+        if not line.text.lstrip().startswith(COMMENT) or "/" in given
+    ]
     if not candidates:
         raise ValueError("The maze is empty: it has no rows of cells.")
     dialect = symbols.best_dialect((line.cells for line in candidates), given)
@@ -45,18 +53,24 @@ def read_rows(text: str, *, wrap: bool, legend: Mapping[str, str] | None, name: 
         grid.check(rows)
     except CellError as error:
         row, column = error.cell[0] - ring, error.cell[1] - ring
-        raise CellError((row, column), error.fault, error.advice, body[row].number) from None
+        raise CellError(
+            (row, column), error.fault, error.advice, body[row].number
+        ) from None
     _report_skipped(name, [line for line in lines if line is not row_count], body)
     return rows
 
 
 def _grid_lines(lines: list[Line], dialect: Dialect) -> list[Line]:
     """Every line from the first that may be a row to the last, so that none between is lost."""
-    widths = Counter(_width(line, dialect) for line in lines if _is_mostly_known(line, dialect))
+    widths = Counter(
+        _width(line, dialect) for line in lines if _is_mostly_known(line, dialect)
+    )
     if not widths:
         return lines
     width = widths.most_common(1)[0][0]
-    rows = [index for index, line in enumerate(lines) if _may_be_row(line, dialect, width)]
+    rows = [
+        index for index, line in enumerate(lines) if _may_be_row(line, dialect, width)
+    ]
     return lines[rows[0] : rows[-1] + 1]
 
 
@@ -71,7 +85,8 @@ def _width(line: Line, dialect: Dialect) -> int:
 def _is_mostly_known(line: Line, dialect: Dialect) -> bool:
     """Counted both ways, as a word may stand in one cell, or a stray comma lump many cells into one."""
     return any(
-        2 * sum(symbol in dialect for symbol in parts) > len(parts) for parts in (line.cells, _marks(line))
+        2 * sum(symbol in dialect for symbol in parts) > len(parts)
+        for parts in (line.cells, _marks(line))
     )
 
 
@@ -82,7 +97,9 @@ def _may_be_row(line: Line, dialect: Dialect, width: int) -> bool:
     if _width(line, dialect) == width:
         # Typos and foreign walls bring one or two strange characters. Words bring more.
         return len(strangers) < 3 or _is_mostly_known(line, dialect)
-    starts_with_a_row = 2 < width <= len(marks) and all(mark in dialect for mark in marks[:width])
+    starts_with_a_row = 2 < width <= len(marks) and all(
+        mark in dialect for mark in marks[:width]
+    )
     is_sentence = len(strangers) > 1 and BLANK in line.cells
     return starts_with_a_row or (_is_mostly_known(line, dialect) and not is_sentence)
 
@@ -91,7 +108,9 @@ def _row_count_line(lines: list[Line], body: list[Line]) -> Line | None:
     """Some files state their number of rows just above the grid. A wrong one means that rows are lost."""
     above = [line for line in lines if line.number < body[0].number]
     stated = above[-1].text.strip(BLANK + SEPARATORS) if above else ""
-    if not stated.isdecimal() or len(stated) > 3:  # A longer number is a year, or some other title.
+    if (
+        not stated.isdecimal() or len(stated) > 3
+    ):  # A longer number is a year, or some other title.
         return None
     if int(stated) != len(body):
         raise ValueError(
@@ -110,16 +129,30 @@ def _spell(body: list[Line], dialect: Dialect, legend: Dialect, name: str) -> Ro
         rows = tuple("".join(dialect[symbol] for symbol in row) for row in cells)
         _check_guesses(cells, dialect, legend, _border(rows), name)
     except CellError as error:
-        code = [line for line in body if CODE.intersection(_marks(line)).difference(legend)]
-        _refuse_hidden_rows(code, {symbol for each in symbols.dialects(legend) for symbol in each}, 3)
+        code = [
+            line for line in body if CODE.intersection(_marks(line)).difference(legend)
+        ]
+        _refuse_hidden_rows(
+            code, {symbol for each in symbols.dialects(legend) for symbol in each}, 3
+        )
         at_an_end = error.cell[0] in (0, len(body) - 1)
-        hint = f" If the line is a title or a note, start it with {COMMENT}." if at_an_end else ""
-        raise CellError(error.cell, error.fault + hint, error.advice, body[error.cell[0]].number) from None
+        hint = (
+            f" If the line is a title or a note, start it with {COMMENT}."
+            if at_an_end
+            else ""
+        )
+        raise CellError(
+            error.cell, error.fault + hint, error.advice, body[error.cell[0]].number
+        ) from None
     return symbols.with_fewest_sensor_bits(rows)
 
 
 def _check_guesses(
-    cells: list[tuple[str, ...]], dialect: Dialect, legend: Dialect, border: set[str], name: str
+    cells: list[tuple[str, ...]],
+    dialect: Dialect,
+    legend: Dialect,
+    border: set[str],
+    name: str,
 ) -> None:
     """Where a legend leaves symbols out, refuse a guess that the grid speaks against."""
     counts = Counter(symbol for row in cells for symbol in row)
@@ -130,7 +163,9 @@ def _check_guesses(
             doubtful.add("0")
         elif not border <= OBSTACLES:
             message = f"{name}: read 0 as empty and 1 as an obstacle."
-            warn_user(message, UserWarning, advice="If that is wrong, put both in the legend.")
+            warn_user(
+                message, UserWarning, advice="If that is wrong, put both in the legend."
+            )
     for r, row in enumerate(cells):
         for c, symbol in enumerate(row):
             if symbol in doubtful:
@@ -178,7 +213,11 @@ def _walled_in(rows: Rows) -> Rows:
 
 def _report_skipped(name: str, lines: list[Line], body: list[Line]) -> None:
     used = {line.number for line in body}
-    skipped = {line.number: repr(line.text.strip()[:40]) for line in lines if line.number not in used}
+    skipped = {
+        line.number: repr(line.text.strip()[:40])
+        for line in lines
+        if line.number not in used
+    }
     # A gap may part two mazes, unless there is one between all rows.
     gaps = [line.number + 1 for line in body[:-1] if line.number + 1 not in used]
     if len(gaps) < len(body) - 1:

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_core import limits
-from xcs_core.mazes.grid import MOVES
-from xcs_core.mazes.maze import Maze, read_only
+from .. import limits
+from .grid import MOVES
+from .maze import Maze, read_only
 
 REWARD = 1000.0
 Uniform = Callable[[], float]
@@ -20,7 +20,9 @@ def sensed(maze: Maze, index: int, uniform: Uniform) -> str:
     if maze.noise.irrelevant_bits:
         bits |= int(uniform() * 2**maze.noise.irrelevant_bits)
     if maze.noise.sensors:
-        bits ^= sum(int(flip) for flip in maze._flips[index] if uniform() < maze.noise.sensors)
+        bits ^= sum(
+            int(flip) for flip in maze._flips[index] if uniform() < maze.noise.sensors
+        )
     return format(bits, f"0{maze.input_bits}b")
 
 
@@ -31,11 +33,17 @@ def paid(maze: Maze, uniform: Uniform) -> float:
 @lru_cache(maxsize=4)
 def table_inputs(maze: Maze) -> NDArray[np.int64]:
     """Every input that the agent can meet, in order: the rows of a Q-table."""
-    errs = np.arange(2 ** len(MOVES) if maze.noise.sensors else 1)[:, None] >> np.arange(len(MOVES)) & 1
+    errs = (
+        np.arange(2 ** len(MOVES) if maze.noise.sensors else 1)[:, None]
+        >> np.arange(len(MOVES))
+        & 1
+    )
     readings = np.unique(maze.inputs ^ errs @ maze._flips.T)
     if (rows := len(readings) << maze.noise.irrelevant_bits) > limits.TABLE_ROWS:
         raise ValueError(
             f"With this noise, a Q-table for {maze.name} needs {rows:,} rows, past the limit of "
             f"{limits.TABLE_ROWS:,}."
         )
-    return read_only((readings[:, None] | np.arange(2**maze.noise.irrelevant_bits)).ravel())
+    return read_only(
+        (readings[:, None] | np.arange(2**maze.noise.irrelevant_bits)).ravel()
+    )

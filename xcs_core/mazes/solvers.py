@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_core.checks import number
-from xcs_core.mazes import grid
-from xcs_core.mazes.grid import FOOD, MOVES
-from xcs_core.mazes.maze import Maze, read_only
+from ..checks import number
+from . import grid
+from .grid import FOOD, MOVES
+from .maze import Maze, read_only
 
 Values = NDArray[np.float64]
 Policy = NDArray[np.int64]
@@ -26,7 +26,9 @@ def steps_to_food(maze: Maze) -> Values:
     """The expected steps to food from each cell, under the best policy that sees the cell."""
     if not any(maze.slips):
         return read_only(np.array(grid.distances(maze.next_cell), np.float64))
-    return read_only(-_best_values(maze, gains=np.full(maze.next_cell.shape, -1.0), discount=1.0))
+    return read_only(
+        -_best_values(maze, gains=np.full(maze.next_cell.shape, -1.0), discount=1.0)
+    )
 
 
 def lower_bound(maze: Maze) -> float:
@@ -56,7 +58,9 @@ def _targets(maze: Maze, discount: float, reward: float) -> Values:
     """Q-learning's target P for each cell, move and outcome, once the values are exact."""
     discount = number("discount", discount, 0, 1)
     reward = number("reward", reward, 0, LARGEST_REWARD)
-    return reward * _on_arrival(maze, discount * _unit_payoffs(maze, discount), at_food=1)
+    return reward * _on_arrival(
+        maze, discount * _unit_payoffs(maze, discount), at_food=1
+    )
 
 
 @lru_cache(maxsize=64)
@@ -64,13 +68,17 @@ def _unit_payoffs(maze: Maze, discount: float) -> Values:
     """The value of each cell if food pays 1."""
     if not any(maze.slips) or discount == 1:
         return discount ** (steps_to_food(maze) - 1)
-    chance_of_food = _expected(maze, _on_arrival(maze, np.zeros(len(maze.cells)), at_food=1))
+    chance_of_food = _expected(
+        maze, _on_arrival(maze, np.zeros(len(maze.cells)), at_food=1)
+    )
     return _best_values(maze, gains=chance_of_food, discount=discount)
 
 
 def _on_arrival(maze: Maze, values: Values, at_food: float) -> Values:
     """For each cell, move and outcome, the value of the place reached."""
-    return np.append(values, at_food)[maze.next_cell][:, _outcomes(maze)]  # FOOD is -1: the last entry
+    return np.append(values, at_food)[maze.next_cell][
+        :, _outcomes(maze)
+    ]  # FOOD is -1: the last entry
 
 
 def _outcomes(maze: Maze) -> Policy:
@@ -119,7 +127,9 @@ def _head_for_food(maze: Maze) -> Policy:
     return np.where(np.array(maze.slips) > 0.9, (shortest + 1) % len(MOVES), shortest)
 
 
-def _policy_values(maze: Maze, policy: Policy, gains: Values, discount: float) -> Values:
+def _policy_values(
+    maze: Maze, policy: Policy, gains: Values, discount: float
+) -> Values:
     """Solve v = gain + discount · P v, where P holds the policy's transition probabilities."""
     from scipy import sparse  # Slow to import, and needed only under slip.
     from scipy.sparse.linalg import spsolve

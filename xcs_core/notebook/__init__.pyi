@@ -1,5 +1,4 @@
 from . import show as show
-from .legacy import Study as Study
 from .panels import Panel as Panel, Snapshots as Snapshots
 from .parameters import check_parameters as check_parameters
 from .playground import Playground as Playground

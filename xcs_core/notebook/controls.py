@@ -26,13 +26,24 @@ LABEL_WIDTH = {"description_width": "8.5em"}
 
 def control(name: str, start: Any) -> Any:
     """A list or a dict makes a menu, a bool a tick box, and a number a slider that reports when let go."""
-    look: Any = {"style": LABEL_WIDTH, "layout": {"width": "26em"}, "description": name.replace("_", " ")}
+    look: Any = {
+        "style": LABEL_WIDTH,
+        "layout": {"width": "26em"},
+        "description": name.replace("_", " "),
+    }
     if isinstance(start, list | dict):
         made = widgets.Dropdown(options=start, **look)
     elif isinstance(start, bool):
         made = widgets.Checkbox(value=start, **look)
     else:
         look["description"], low, high, step = SLIDERS[name]
-        look |= {"min": min(low, start), "max": max(high, start), "step": step, "continuous_update": False}
-        made = (widgets.FloatSlider if isinstance(step, float) else widgets.IntSlider)(start, **look)
+        look |= {
+            "min": min(low, start),
+            "max": max(high, start),
+            "step": step,
+            "continuous_update": False,
+        }
+        made = (widgets.FloatSlider if isinstance(step, float) else widgets.IntSlider)(
+            start, **look
+        )
     return made.add_class(f"xcs-{name}")

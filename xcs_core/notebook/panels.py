@@ -16,8 +16,8 @@ from ..mazes.maze import Noise
 from ..plots.figures import curves_figure, errors_figure
 from ..plots.style import VERMILION
 from ..replication.readings import maze_settings
+from ..results.result import Result
 from ..runs.parallel import is_compiled, listener
-from ..runs.results import Result
 from ..settings import Schedule
 from .controls import LABEL_WIDTH, control
 from .setups import Q_LEARNING, Setup
@@ -25,7 +25,15 @@ from .show.of_anything import as_png
 from .show.of_results import scores
 from .worker import Cancelled, Task, Worker, on_interrupt_or_reload
 
-NOT_LEARNER_SETTINGS = ("preset", "maze", "slip", "problems", "runs", "seed", *Noise._fields)
+NOT_LEARNER_SETTINGS = (
+    "preset",
+    "maze",
+    "slip",
+    "problems",
+    "runs",
+    "seed",
+    *Noise._fields,
+)
 CHARTS = {"steps": curves_figure, "error": errors_figure}
 RULES_SHOWN = 12
 # A saved notebook keeps this note and loses the widget. A live widget hides the note.
@@ -55,17 +63,27 @@ class Panel:
         self._chart = CHARTS[one_of("chart", chart, CHARTS)]
         self._slippery_cells = None if slippery_cells is None else tuple(slippery_cells)
         self.results: dict[str, Result] = {}
-        start = start | {name: value for name, value in (("runs", 2), ("seed", 0)) if name not in start}
+        start = start | {
+            name: value
+            for name, value in (("runs", 2), ("seed", 0))
+            if name not in start
+        }
         self.controls = {name: control(name, value) for name, value in start.items()}
         for each in self.controls.values():
             each.observe(self._touched, "value")
         self._worker, self._problems_done = Worker(), 0
         self._run_button = widgets.Button(description="Run", button_style="primary")
         self._run_button.on_click(self._touched)
-        self._stop_button = widgets.Button(description="Stop", disabled=True).add_class("xcs-stop")
+        self._stop_button = widgets.Button(description="Stop", disabled=True).add_class(
+            "xcs-stop"
+        )
         self._stop_button.on_click(self.stop)
-        self.progress = widgets.FloatProgress(max=1, layout=widgets.Layout(width="10em", flex="none"))
-        self.status = widgets.HTML("Move a slider, or press Run.").add_class("xcs-status")
+        self.progress = widgets.FloatProgress(
+            max=1, layout=widgets.Layout(width="10em", flex="none")
+        )
+        self.status = widgets.HTML("Move a slider, or press Run.").add_class(
+            "xcs-status"
+        )
         self.picture = hidden_image()
         self.numbers = widgets.HTML().add_class("xcs-numbers")
         self.code = widgets.HTML()
@@ -74,7 +92,11 @@ class Panel:
         return "Sliders: run this cell in JupyterLab to use them."
 
     def _ipython_display_(self) -> None:
-        several = [each for each in self.controls.values() if len(getattr(each, "options", "..")) > 1]
+        several = [
+            each
+            for each in self.controls.values()
+            if len(getattr(each, "options", "..")) > 1
+        ]
         _stop_all()  # this cell's earlier panel is gone from the page, and its Stop button with it
         Panel._shown.append(self)
         on_interrupt_or_reload(_stop_all)
@@ -87,9 +109,15 @@ class Panel:
     def setup(self) -> Setup:
         values = {name: each.value for name, each in self.controls.items()}
         shared = maze_settings(values["preset"], load_maze(values["maze"]).name)
-        shared |= {name: value for name, value in values.items() if name not in NOT_LEARNER_SETTINGS}
+        shared |= {
+            name: value
+            for name, value in values.items()
+            if name not in NOT_LEARNER_SETTINGS
+        }
         learners = {
-            label: (Q_LEARNING, {}) if changed is None else (values["preset"], {**shared, **changed})
+            label: (Q_LEARNING, {})
+            if changed is None
+            else (values["preset"], {**shared, **changed})
             for label, changed in self._compare.items()
         }
         return self._setup(values["maze"], learners)
@@ -110,17 +138,27 @@ class Panel:
         self._worker.cancel()
         self._clear("Stopped.")
 
-    def _setup(self, source: str, learners: Mapping[str, tuple[str, Mapping[str, Any]]]) -> Setup:
+    def _setup(
+        self, source: str, learners: Mapping[str, tuple[str, Mapping[str, Any]]]
+    ) -> Setup:
         values = {name: each.value for name, each in self.controls.items()}
         schedule = Schedule(problems=values["problems"], final_tests=self._final_tests)
         slip = round(values.get("slip", 0.0), 10)
-        noise = {name: round(values[name], 10) for name in Noise._fields if values.get(name)}
+        noise = {
+            name: round(values[name], 10) for name in Noise._fields if values.get(name)
+        }
         runs, seed = values["runs"], values["seed"]
-        return Setup(source, slip, self._slippery_cells, learners, schedule, runs, seed, noise)
+        return Setup(
+            source, slip, self._slippery_cells, learners, schedule, runs, seed, noise
+        )
 
     def _touched(self, _change: Any) -> None:
         self._worker.cancel()
-        self.status.value = "Running…" if is_compiled() else "Loading the learner, in up to half a minute…"
+        self.status.value = (
+            "Running…"
+            if is_compiled()
+            else "Loading the learner, in up to half a minute…"
+        )
         self.progress.value, self._stop_button.disabled = 0, False
         self._worker.start(self._compute)
 
@@ -131,14 +169,19 @@ class Panel:
         try:
             setup, caption = self.setup(), self._caption()
             listener.set(lambda _: task.check())
-            beginning = as_png(self._chart(f"The beginning of: {caption}", setup.run(preview=True))[0])
+            beginning = as_png(
+                self._chart(f"The beginning of: {caption}", setup.run(preview=True))[0]
+            )
             with task.showing():
                 self._clear("Running…", running=True)
                 show_image(self.picture, beginning)
             listener.set(partial(self._advance, task, setup.total_problems()))
             results = setup.run()
             listener.set(lambda _: task.check())
-            picture, show_details = as_png(self._chart(caption, results)[0]), self._details(results)
+            picture, show_details = (
+                as_png(self._chart(caption, results)[0]),
+                self._details(results),
+            )
             numbers = html_table(pd.DataFrame(scores(results)))
             with task.showing():
                 self.results, self.numbers.value = results, numbers
@@ -153,7 +196,9 @@ class Panel:
             name = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
             cause = error.cause if isinstance(error, AdvisedError) else error
             with task.showing():
-                self._clear(f"<b style='color: {VERMILION}'>{escape(f'{name}{cause}')}</b>")
+                self._clear(
+                    f"<b style='color: {VERMILION}'>{escape(f'{name}{cause}')}</b>"
+                )
 
     def _advance(self, task: Task, total: int, problems: int) -> None:
         task.check()
@@ -164,13 +209,23 @@ class Panel:
 
     def _clear(self, status: str, running: bool = False) -> None:
         self.results, self._problems_done = {}, 0
-        self.picture.layout.display, self.numbers.value, self.code.value = "none", "", ""
-        self.status.value, self.progress.value, self._stop_button.disabled = status, 0, not running
+        self.picture.layout.display, self.numbers.value, self.code.value = (
+            "none",
+            "",
+            "",
+        )
+        self.status.value, self.progress.value, self._stop_button.disabled = (
+            status,
+            0,
+            not running,
+        )
 
     def _caption(self) -> str:
         """The settings, as the controls show them."""
         shown = [
-            f"{each.description} {getattr(each, 'label', None) or _brief(each.value)}".replace(" ", "\xa0")
+            f"{each.description} {getattr(each, 'label', None) or _brief(each.value)}".replace(
+                " ", "\xa0"
+            )
             for each in self.controls.values()
             if not each.disabled and each.value is not None
         ]
@@ -193,7 +248,9 @@ class Snapshots:
     def __init__(self, result: Result, run: int = 0) -> None:
         self._rules = result.snapshots(run)
         self.slider = widgets.SelectionSlider(
-            options=self._rules["problems"].unique().tolist(), description="after problem", style=LABEL_WIDTH
+            options=self._rules["problems"].unique().tolist(),
+            description="after problem",
+            style=LABEL_WIDTH,
         )
         self.slider.layout.width = "36em"
         self.table = widgets.HTML()
@@ -201,18 +258,29 @@ class Snapshots:
         self._show(None)
 
     def _ipython_display_(self) -> None:
-        _display([self.slider, self.table], "A slider: run this cell in JupyterLab to use it.")
+        _display(
+            [self.slider, self.table],
+            "A slider: run this cell in JupyterLab to use it.",
+        )
 
     def _show(self, _change: Any) -> None:
         rules = self._rules[self._rules["problems"] == self.slider.value]
         shown = rules.drop(columns=["problems", "noise", "set_size"]).head(RULES_SHOWN)
-        table = html_table(shown).replace("<table", "<table style='font-family: monospace'", 1)
-        self.table.value = f"The {len(shown)} most numerous of {len(rules)} rules.{table}"
+        table = html_table(shown).replace(
+            "<table", "<table style='font-family: monospace'", 1
+        )
+        self.table.value = (
+            f"The {len(shown)} most numerous of {len(rules)} rules.{table}"
+        )
 
 
 def _display(children: list[Any], note: str) -> None:
     display({"text/html": NOTE.format(note), "text/plain": note}, raw=True)
-    display(widgets.VBox(children).add_class("xcs-live")._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+    display(
+        widgets.VBox(children).add_class("xcs-live")._repr_mimebundle_()
+        | {"text/plain": ""},
+        raw=True,
+    )
 
 
 def _stop_all(*_: Any) -> None:
@@ -222,7 +290,9 @@ def _stop_all(*_: Any) -> None:
 
 
 def hidden_image() -> Any:
-    return widgets.Image(layout=widgets.Layout(display="none", max_width="800px", object_fit="contain"))
+    return widgets.Image(
+        layout=widgets.Layout(display="none", max_width="800px", object_fit="contain")
+    )
 
 
 def show_image(image: Any, png: bytes) -> None:
@@ -230,7 +300,9 @@ def show_image(image: Any, png: bytes) -> None:
 
 
 def html_table(frame: pd.DataFrame) -> str:
-    table = frame.to_html(index=False, border=0, float_format="{:.2f}".format, escape=True)
+    table = frame.to_html(
+        index=False, border=0, float_format="{:.2f}".format, escape=True
+    )
     return f"<div class='jp-RenderedHTMLCommon' style='max-height: 26em; overflow: auto'>{table}</div>"
 
 

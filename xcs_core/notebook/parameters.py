@@ -8,13 +8,21 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from xcs_core import limits
-from xcs_core.checks import as_number, number, one_of, suggestion, whole_number
-from xcs_core.runs.progress import running_kernel, someone_is_watching
+from .. import limits
+from ..checks import as_number, number, one_of, suggestion, whole_number
+from ..runs.progress import running_kernel, someone_is_watching
 
 Reader = Callable[[str, object], Any]
 
-_LEARNERS = ("xcs", "xcs_mu", "xcsm", "q_learning", "slippery", "aliased", "xcsm_lambda")
+_LEARNERS = (
+    "xcs",
+    "xcs_mu",
+    "xcsm",
+    "q_learning",
+    "slippery",
+    "aliased",
+    "xcsm_lambda",
+)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _ASSIGNMENT = re.compile(r"^(\w+) *(?::[^=\n]+)?=(?!=)(.*)", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"0,\d+")
@@ -24,7 +32,9 @@ _DECIMAL_COMMA = re.compile(r"0,\d+")
 in_force: dict[str, Any] = {}
 
 
-def check_parameters(variables: dict[str, Any], *names: str, **defaults: object) -> None:
+def check_parameters(
+    variables: dict[str, Any], *names: str, **defaults: object
+) -> None:
     """Check the named parameters among a notebook's `globals()`, and turn text such as "1e3" into values.
 
     Where papermill sets one to None, it gets the value in the notebook's own cell, or a keyword's.
@@ -35,7 +45,12 @@ def check_parameters(variables: dict[str, Any], *names: str, **defaults: object)
             with suppress(ValueError, SyntaxError):
                 defaults.setdefault(name, literal_eval(text.strip()))
     in_force.clear()
-    in_force.update({name: defaults.get(name) if value is None else value for name, value in values.items()})
+    in_force.update(
+        {
+            name: defaults.get(name) if value is None else value
+            for name, value in values.items()
+        }
+    )
     variables.update(in_force)
 
 
@@ -61,17 +76,26 @@ def assigned_names(cell: str) -> list[str]:
 
 def _refuse_injected_strangers(declared: dict[str, object]) -> None:
     if not someone_is_watching() and (cells := _papermills_cells(declared)):
-        known = [*declared, *(name for name in assigned_names(cells[0]) if name not in READERS)]
+        known = [
+            *declared,
+            *(name for name in assigned_names(cells[0]) if name not in READERS),
+        ]
         for name in assigned_names(cells[1]):
             if name not in known and not name.startswith("PAPERMILL_"):
-                raise TypeError(f"This notebook has no parameter {name!r}. {suggestion(name, known)}")
+                raise TypeError(
+                    f"This notebook has no parameter {name!r}. {suggestion(name, known)}"
+                )
 
 
 def _papermills_cells(declared: dict[str, object]) -> tuple[str, str] | None:
     """The cell with the defaults, and the one that papermill puts straight after it, under its heading."""
     kernel = running_kernel()
-    for defaults, injected in pairwise(kernel.shell.history_manager.input_hist_raw if kernel else []):
-        if injected.startswith("# Parameters\n") and declared.keys() & assigned_names(defaults):
+    for defaults, injected in pairwise(
+        kernel.shell.history_manager.input_hist_raw if kernel else []
+    ):
+        if injected.startswith("# Parameters\n") and declared.keys() & assigned_names(
+            defaults
+        ):
             return defaults, injected
     return None
 
@@ -82,7 +106,9 @@ def _whole(low: int, high: int) -> Reader:
 
 def _probability(name: str, value: object) -> float:
     if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value.strip()):
-        raise ValueError(f"{name} takes a decimal point: write {value.replace(',', '.')}, not {value}.")
+        raise ValueError(
+            f"{name} takes a decimal point: write {value.replace(',', '.')}, not {value}."
+        )
     return number(name, as_number(value), 0, 1)
 
 
@@ -103,11 +129,13 @@ def _truth(name: str, value: object) -> bool:
 
 
 def _maze(name: str, value: object) -> str:
-    from xcs_core.mazes import load_maze  # brings NumPy, which most commands never need
+    from ..mazes import load_maze  # brings NumPy, which most commands never need
 
     # papermill hands over a file called 7 as a number.
     if isinstance(value, bool) or not isinstance(value, str | int | os.PathLike):
-        raise ValueError(f"{name} must be the name of a bundled maze or the path of a file, not {value!r}.")
+        raise ValueError(
+            f"{name} must be the name of a bundled maze or the path of a file, not {value!r}."
+        )
     load_maze(str(value))
     return str(value)
 
@@ -120,7 +148,9 @@ def _several(read_one: Reader) -> Reader:
     def read(name: str, value: object) -> tuple[Any, ...]:
         values = tuple(read_one(f"Each of {name}", item) for item in _items(value))
         if not values or len(set(values)) < len(values):
-            raise ValueError(f"{name} must list at least one value, and none twice, not {value!r}.")
+            raise ValueError(
+                f"{name} must list at least one value, and none twice, not {value!r}."
+            )
         return values
 
     return read
@@ -134,7 +164,9 @@ def _items(value: object) -> Iterable[object]:
 
 def _optional(read_value: Reader) -> Reader:
     def read(name: str, value: object) -> Any:
-        absent = value is None or (isinstance(value, str) and value.strip().lower() in ("none", "null"))
+        absent = value is None or (
+            isinstance(value, str) and value.strip().lower() in ("none", "null")
+        )
         return None if absent else read_value(name, value)
 
     return read

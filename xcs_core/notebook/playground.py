@@ -12,7 +12,8 @@ from ..plots.figures import policy_figure, walk_figure
 from ..plots.rules import ACROSS, plot_rules
 from ..plots.style import new_figure
 from ..replication.readings import maze_settings
-from ..runs.results import Agent, Result
+from ..results.agent import Agent
+from ..results.result import Result
 from ..settings import XCS
 from .controls import LABEL_WIDTH
 from .panels import Panel, hidden_image, html_table, show_image
@@ -73,13 +74,26 @@ class Playground(Panel):
         first = maze.strip().lower() if isinstance(maze, str) else ""
         first = first if first in BUNDLED else _keep(str(load_maze(maze)))
         self._own = _own_settings(one_of("learner", learner, LEARNERS), first)
-        start = self._own | {name: value for name, value in settings.items() if value is not None}
+        start = self._own | {
+            name: value for name, value in settings.items() if value is not None
+        }
         names = {label: name for name, (label, _, _) in LEARNERS.items()}
-        start = {"maze": [*BUNDLED, *_TYPED], "learner": names, "slip": float(slip), **start}
+        start = {
+            "maze": [*BUNDLED, *_TYPED],
+            "learner": names,
+            "slip": float(slip),
+            **start,
+        }
         super().__init__({}, **start, problems=problems, runs=runs, seed=seed)
-        self.grid = widgets.Textarea(description="grid", rows=8, continuous_update=False, style=LABEL_WIDTH)
+        self.grid = widgets.Textarea(
+            description="grid", rows=8, continuous_update=False, style=LABEL_WIDTH
+        )
         self.grid.layout.width = "26em"
-        self.policy, self.walk, self.rule_pictures = hidden_image(), hidden_image(), hidden_image()
+        self.policy, self.walk, self.rule_pictures = (
+            hidden_image(),
+            hidden_image(),
+            hidden_image(),
+        )
         self.start = widgets.Dropdown(description="start cell")
         self.step = widgets.IntSlider(1, min=1, max=1, description="step")
         self.step_details, self.rules = widgets.HTML(), widgets.HTML()
@@ -93,8 +107,12 @@ class Playground(Panel):
     def setup(self) -> Setup:
         name, source = self.controls["learner"].value, self.controls["maze"].value
         label, preset, changed = LEARNERS[name]
-        chosen = {each: self.controls[each].value for each in ADJUSTABLE if name != Q_LEARNING}
-        return self._setup(_TYPED.get(source, source), {label: (preset, changed | chosen)})
+        chosen = {
+            each: self.controls[each].value for each in ADJUSTABLE if name != Q_LEARNING
+        }
+        return self._setup(
+            _TYPED.get(source, source), {label: (preset, changed | chosen)}
+        )
 
     def _touched(self, change: Any) -> None:
         if not self._adjusting:
@@ -103,15 +121,23 @@ class Playground(Panel):
 
     def _follow(self, moved: Any) -> None:
         """Bring the other controls into line with one that has moved, without a run for each."""
-        self._adjusting, menu, learner = True, self.controls["maze"], self.controls["learner"].value
+        self._adjusting, menu, learner = (
+            True,
+            self.controls["maze"],
+            self.controls["learner"].value,
+        )
         if moved is self.grid:
             name = _keep(self.grid.value, menu.value)
             menu.options = [*BUNDLED, *_TYPED]
             menu.value = name
-        self.grid.value = _TYPED[menu.value] if menu.value in _TYPED else str(load_maze(menu.value))
+        self.grid.value = (
+            _TYPED[menu.value] if menu.value in _TYPED else str(load_maze(menu.value))
+        )
         before, self._own = self._own, _own_settings(learner, menu.value)
         for name in ADJUSTABLE:
-            if self.controls[name].value == before[name]:  # or else the reader has chosen it
+            if (
+                self.controls[name].value == before[name]
+            ):  # or else the reader has chosen it
                 self.controls[name].value = self._own[name]
             self.controls[name].disabled = learner == Q_LEARNING
         self._adjusting = False
@@ -121,22 +147,38 @@ class Playground(Panel):
         return [self.grid, widgets.HTML(GRID_HELP)]
 
     def _outputs(self) -> list[Any]:
-        walk = widgets.VBox([widgets.HBox([self.start, self.step]), self.walk, self.step_details])
+        walk = widgets.VBox(
+            [widgets.HBox([self.start, self.step]), self.walk, self.step_details]
+        )
         # Tabs would not open after the page is reloaded.
-        pages = {"Policy": self.policy, "Walk": walk, "Rules": widgets.VBox([self.rule_pictures, self.rules])}
-        return [widgets.Accordion(list(pages.values()), titles=list(pages), selected_index=0)]
+        pages = {
+            "Policy": self.policy,
+            "Walk": walk,
+            "Rules": widgets.VBox([self.rule_pictures, self.rules]),
+        }
+        return [
+            widgets.Accordion(
+                list(pages.values()), titles=list(pages), selected_index=0
+            )
+        ]
 
     def _clear(self, status: str, running: bool = False) -> None:
         super()._clear(status, running)
-        self.policy.layout.display = self.walk.layout.display = self.rule_pictures.layout.display = "none"
+        self.policy.layout.display = self.walk.layout.display = (
+            self.rule_pictures.layout.display
+        ) = "none"
         self.rules.value = self.step_details.value = ""
 
     def _details(self, results: Mapping[str, Result]) -> Callable[[], None]:
         (result,) = results.values()
-        policy = as_png(policy_figure("Run 0: the best move in each cell", result.agent())[0])
+        policy = as_png(
+            policy_figure("Run 0: the best move in each cell", result.agent())[0]
+        )
         rules = result.population()
         shown = rules.head(MOST_RULES_SHOWN)
-        with new_figure("Run 0: the most numerous rules", 1, (8, 2.6), legend_columns=7) as (figure, (axes,)):
+        with new_figure(
+            "Run 0: the most numerous rules", 1, (8, 2.6), legend_columns=7
+        ) as (figure, (axes,)):
             plot_rules(rules.head(ACROSS), axes)
         pictures = as_png(figure)
 
@@ -155,7 +197,9 @@ class Playground(Panel):
         """One step more than is shown, which tells a walk that gives up from one that just arrives."""
         for result in self.results.values():
             if self.start.value in result.maze.cells:
-                return result.agent(), result.agent().walk(self.start.value, max_steps=LONGEST_WALK + 1)
+                return result.agent(), result.agent().walk(
+                    self.start.value, max_steps=LONGEST_WALK + 1
+                )
         return None
 
     def _show_walk(self, _change: Any) -> None:
@@ -172,11 +216,16 @@ class Playground(Panel):
             so_far = steps.head(self.step.value)
             show_image(self.walk, as_png(walk_figure(agent, so_far)))
             now = so_far.iloc[-1]
-            cell, register = (int(now["row"]), int(now["column"])), int(now.get("register", 0))
+            cell, register = (
+                (int(now["row"]), int(now["column"])),
+                int(now.get("register", 0)),
+            )
             bits = agent.learner.memory_bits
             memory = f", register <code>{register:0{bits}b}</code>" if bits else ""
             gives_up = f"gives up after {LONGEST_WALK} steps, without food"
-            end = gives_up if len(steps) > LONGEST_WALK else f"eats at step {len(steps)}"
+            end = (
+                gives_up if len(steps) > LONGEST_WALK else f"eats at step {len(steps)}"
+            )
             self.step_details.value = (
                 f"<b>This walk {end}.</b> At step {len(so_far)}: "
                 f"sensors <code>{agent.maze.sensors(cell)}</code>"

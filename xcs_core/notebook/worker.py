@@ -69,7 +69,14 @@ def on_interrupt_or_reload(stop: Callable[..., Any]) -> None:
     """Have the kernel call `stop`. An idle one ignores interrupts, and a reload may lose the Stop button."""
     if kernel := running_kernel():
         kernel.saved_sigint_handler = stop  # what it installs between cells
-        interrupted = lambda cell: isinstance(cell.error_in_exec, KeyboardInterrupt) and stop()  # noqa: E731
+        interrupted = lambda cell: (
+            isinstance(cell.error_in_exec, KeyboardInterrupt) and stop()
+        )  # noqa: E731
         kernel.shell.events.register("post_run_cell", interrupted)
-        targets, page_opens = get_comm_manager().targets, Widget.handle_control_comm_opened
-        targets["jupyter.widget.control"] = lambda *message: page_opens(*message) or stop()
+        targets, page_opens = (
+            get_comm_manager().targets,
+            Widget.handle_control_comm_opened,
+        )
+        targets["jupyter.widget.control"] = lambda *message: (
+            page_opens(*message) or stop()
+        )

@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..mazes import Maze
-from ..runs.comparing import check_results
-from ..runs.measures import policy_steps
-from ..runs.results import Agent, Result
+from ..results.agent import Agent
+from ..results.comparing import check_results
+from ..results.measures import policy_steps
+from ..results.result import Result
 from ..settings import XCS
 from .curves import Results, draw_curves, draw_errors, draw_single_runs, fit_steps_axis
 from .policies import draw_policy, draw_walk
@@ -24,7 +25,11 @@ MOST_REGISTER_VALUES = 8
 
 def as_panels(panels: Any) -> Mapping[str, Results]:
     """Results by label are one panel without a title."""
-    nested = isinstance(panels, Mapping) and panels and all(isinstance(v, Mapping) for v in panels.values())
+    nested = (
+        isinstance(panels, Mapping)
+        and panels
+        and all(isinstance(v, Mapping) for v in panels.values())
+    )
     named: Mapping[str, Results] = panels if nested else {"": panels}
     for results in named.values():
         check_results(results)
@@ -32,9 +37,14 @@ def as_panels(panels: Any) -> Mapping[str, Results]:
 
 
 @styled
-def curves_figure(title: str, panels: Panels, singles: Singles | None = None) -> tuple[Figure, pd.DataFrame]:
+def curves_figure(
+    title: str, panels: Panels, singles: Singles | None = None
+) -> tuple[Figure, pd.DataFrame]:
     named = as_panels(panels)
-    one_maze = len({result.maze for results in named.values() for result in results.values()}) == 1
+    one_maze = (
+        len({result.maze for results in named.values() for result in results.values()})
+        == 1
+    )
 
     def draw(axes: Axes, results: Results) -> pd.DataFrame:
         tables = [draw_curves(axes, results)]
@@ -63,11 +73,22 @@ def policy_figure(title: str, agent: Agent) -> tuple[Figure, pd.DataFrame]:
     values = 2**agent.learner.memory_bits
     steps, registers = policy_steps(agent) if values > 1 else None, list(range(values))
     if steps is not None and values > 4:
-        registers = sorted(steps["register"].value_counts().sort_index().nlargest(MOST_REGISTER_VALUES).index)
-    with maze_figure(title, [agent.maze] * len(registers), 0.55, legend_columns=3) as (figure, all_axes):
+        registers = sorted(
+            steps["register"]
+            .value_counts()
+            .sort_index()
+            .nlargest(MOST_REGISTER_VALUES)
+            .index
+        )
+    with maze_figure(title, [agent.maze] * len(registers), 0.55, legend_columns=3) as (
+        figure,
+        all_axes,
+    ):
         for axes, register in zip(all_axes, registers, strict=True):
             draw_policy(axes, agent, register, steps)
-    return figure, pd.concat([agent.policy(k).assign(register=k) for k in registers], ignore_index=True)
+    return figure, pd.concat(
+        [agent.policy(k).assign(register=k) for k in registers], ignore_index=True
+    )
 
 
 def walk_figure(agent: Agent, steps: pd.DataFrame) -> Figure:
@@ -80,8 +101,15 @@ def maze_figure(
     title: str, shown: Sequence[Maze], cell_inches: float = 0.4, legend_columns: int = 5
 ) -> AbstractContextManager[tuple[Figure, list[Axes]]]:
     """As `new_figure`, with a panel for each maze."""
-    width, height = max(len(maze.rows[0]) for maze in shown), max(len(maze.rows) for maze in shown)
-    columns = min(len(shown), max(1, (48 if len(shown) == 5 else 32) // width), 5 if len(shown) == 5 else 4)
+    width, height = (
+        max(len(maze.rows[0]) for maze in shown),
+        max(len(maze.rows) for maze in shown),
+    )
+    columns = min(
+        len(shown),
+        max(1, (48 if len(shown) == 5 else 32) // width),
+        5 if len(shown) == 5 else 4,
+    )
     columns = 2 if columns == 3 and len(shown) == 4 else columns
     rows = -(-len(shown) // columns)
     scale = min(cell_inches, 9.5 / (columns * width), 5 / height)
@@ -90,7 +118,10 @@ def maze_figure(
 
 
 def _side_by_side(
-    title: str, panels: Mapping[str, Results], draw: Callable[[Axes, Results], pd.DataFrame], sharey: bool
+    title: str,
+    panels: Mapping[str, Results],
+    draw: Callable[[Axes, Results], pd.DataFrame],
+    sharey: bool,
 ) -> tuple[Figure, pd.DataFrame]:
     size, tables = (8 if len(panels) == 1 else 10, 3.9), []
     with new_figure(title, len(panels), size, sharey=sharey) as (figure, all_axes):

@@ -5,9 +5,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..mazes import MOVES, OFFSETS, Cell, Maze
-from ..runs.measures import policy_steps
-from ..runs.results import Agent
-from .grids import MOST_LABELLED_CELLS, draw_arrows, draw_rings, explain, grid_axes, with_legend
+from ..results.agent import Agent
+from ..results.measures import policy_steps
+from .grids import (
+    MOST_LABELLED_CELLS,
+    draw_arrows,
+    draw_rings,
+    explain,
+    grid_axes,
+    with_legend,
+)
 from .style import BLUE, INK, plain_text
 
 UNUSED = "#c4c4c4"
@@ -21,7 +28,9 @@ def plot_policy(agent: Agent, ax: Axes | None = None, *, register: int = 0) -> A
     return draw_policy(ax, agent, register, steps)
 
 
-def draw_policy(ax: Axes | None, agent: Agent, register: int, steps: pd.DataFrame | None) -> Axes:
+def draw_policy(
+    ax: Axes | None, agent: Agent, register: int, steps: pd.DataFrame | None
+) -> Axes:
     """`steps` are those that the policy really takes, if the agent has a register."""
     table, bits = agent.policy(register), agent.learner.memory_bits
     ax, used = grid_axes(ax, agent.maze), np.ones(len(table), bool)
@@ -40,17 +49,34 @@ def draw_policy(ax: Axes | None, agent: Agent, register: int, steps: pd.DataFram
             explain(ax, label, glyph="→", color=colour, markersize=12)
     if (table["action"] == "null").any():
         explain(ax, "stays put", marker="o", color=BLUE, markersize=4)
-    if bits and getattr(agent.learner, "register", "") != "digest" and len(table) < MOST_LABELLED_CELLS:
+    if (
+        bits
+        and getattr(agent.learner, "register", "") != "digest"
+        and len(table) < MOST_LABELLED_CELLS
+    ):
         for step in table[used].to_dict("records"):
             if (written := step["internal_action"]).strip("#") not in ("", "keep"):
-                _label_behind_arrow(ax, (step["row"], step["column"]), step["action"], written)
-        explain(ax, "what it writes, if anything (# keeps a bit)", glyph="1", color=INK, markersize=7)
+                _label_behind_arrow(
+                    ax, (step["row"], step["column"]), step["action"], written
+                )
+        explain(
+            ax,
+            "what it writes, if anything (# keeps a bit)",
+            glyph="1",
+            color=INK,
+            markersize=7,
+        )
     return with_legend(ax)
 
 
 @plain_text
 def plot_walk(
-    agent: Agent, start: Cell, ax: Axes | None = None, *, seed: int = 0, max_steps: int = 50
+    agent: Agent,
+    start: Cell,
+    ax: Axes | None = None,
+    *,
+    seed: int = 0,
+    max_steps: int = 50,
 ) -> Axes:
     """One walk from a cell towards food, without learning: its steps by number, and the register at each."""
     _check_agent(agent)
@@ -64,9 +90,14 @@ def plot_walk(
 
 def draw_walk(ax: Axes | None, agent: Agent, steps: pd.DataFrame) -> Axes:
     ax, bits = grid_axes(ax, agent.maze), agent.learner.memory_bits
-    cells, moves = list(zip(steps["row"], steps["column"], strict=True)), list(steps["action"])
+    cells, moves = (
+        list(zip(steps["row"], steps["column"], strict=True)),
+        list(steps["action"]),
+    )
     draw_rings(ax, agent.maze)
-    lengths = np.array([_reach(agent.maze, *each) for each in zip(cells, moves, strict=True)])
+    lengths = np.array(
+        [_reach(agent.maze, *each) for each in zip(cells, moves, strict=True)]
+    )
     draw_arrows(ax, cells, moves, BLUE, lengths, 0.05)
     visits: dict[Cell, list[str]] = {}
     for number, cell in enumerate(cells):
@@ -74,20 +105,50 @@ def draw_walk(ax: Axes | None, agent: Agent, steps: pd.DataFrame) -> Axes:
         visits.setdefault(cell, []).append(f"{number + 1}{held}")
     for (row, column), labels in visits.items():
         shown = labels if len(labels) < 3 else [labels[0], f"{labels[1]}…"]
-        box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": BLUE, "linewidth": 0.7}
-        ax.text(column, row, "\n".join(shown), ha="center", va="center", fontsize=7.5 - 0.2 * bits, bbox=box)
+        box = {
+            "boxstyle": "round,pad=0.15",
+            "facecolor": "white",
+            "edgecolor": BLUE,
+            "linewidth": 0.7,
+        }
+        ax.text(
+            column,
+            row,
+            "\n".join(shown),
+            ha="center",
+            va="center",
+            fontsize=7.5 - 0.2 * bits,
+            bbox=box,
+        )
     explain(ax, "move", glyph="→", color=BLUE, markersize=12)
-    explain(ax, "step:register before it" if bits else "step", marker="s", color=BLUE, fillstyle="none")
+    explain(
+        ax,
+        "step:register before it" if bits else "step",
+        marker="s",
+        color=BLUE,
+        fillstyle="none",
+    )
     return with_legend(ax)
 
 
 def draw_moves(ax: Axes, maze: Maze, steps: pd.DataFrame) -> pd.DataFrame:
     """An arrow per move, as large as its share of the steps from that cell. Returns the shares."""
     draw_rings(grid_axes(ax, maze), maze)
-    counts = steps.groupby(["row", "column"])["action"].value_counts(normalize=True, sort=False)
+    counts = steps.groupby(["row", "column"])["action"].value_counts(
+        normalize=True, sort=False
+    )
     shares = counts.sort_index().rename("share").reset_index()
-    for row, column, move, share in shares[shares["share"] >= 0.02].itertuples(index=False):
-        draw_arrows(ax, [(row, column)], [move], BLUE, 0.2 + 0.45 * share**0.7, 0.012 + 0.08 * share)
+    for row, column, move, share in shares[shares["share"] >= 0.02].itertuples(
+        index=False
+    ):
+        draw_arrows(
+            ax,
+            [(row, column)],
+            [move],
+            BLUE,
+            0.2 + 0.45 * share**0.7,
+            0.012 + 0.08 * share,
+        )
     explain(ax, "a move, as large as its share", glyph="→", color=BLUE, markersize=12)
     return shares
 
@@ -103,10 +164,15 @@ def _reach(maze: Maze, cell: Cell, move: str) -> float:
 
 def _label_behind_arrow(ax: Axes, cell: Cell, move: str, text: str) -> None:
     down = OFFSETS[MOVES.index(move)][0] if move in MOVES else 0
-    size, row = 8 if len(text) < 4 else 28 / len(text), cell[0] + (-0.25 if down > 0 else 0.29)
+    size, row = (
+        8 if len(text) < 4 else 28 / len(text),
+        cell[0] + (-0.25 if down > 0 else 0.29),
+    )
     ax.text(cell[1], row, text, fontsize=size, color=INK, ha="center", va="center")
 
 
 def _check_agent(agent: object) -> None:
     if not isinstance(agent, Agent):
-        raise TypeError(f"agent must be a trained run, such as result.agent(0), not {agent!r:.80}.")
+        raise TypeError(
+            f"agent must be a trained run, such as result.agent(0), not {agent!r:.80}."
+        )

@@ -17,15 +17,58 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from ..settings import XCS, LearnerSettings
 
 # From the colour-blind safe palettes of Okabe and Ito, and of Paul Tol.
-VERMILION, BLUE, GREEN, ORANGE, SKY, PINK = "#d55e00", "#0072b2", "#009e73", "#e69f00", "#56b4e9", "#cc79a7"
-WINE, INDIGO, OLIVE, SAND, TEAL, PURPLE = "#882255", "#332288", "#999933", "#ddcc77", "#44aa99", "#aa4499"
+VERMILION, BLUE, GREEN, ORANGE, SKY, PINK = (
+    "#d55e00",
+    "#0072b2",
+    "#009e73",
+    "#e69f00",
+    "#56b4e9",
+    "#cc79a7",
+)
+WINE, INDIGO, OLIVE, SAND, TEAL, PURPLE = (
+    "#882255",
+    "#332288",
+    "#999933",
+    "#ddcc77",
+    "#44aa99",
+    "#aa4499",
+)
 INK, GREY, PALE = "#222222", "#8a8a8a", "#dddddd"
-BY_MEMORY_BITS = (VERMILION, SKY, OLIVE, PINK, TEAL, PURPLE, "#117733", "#661100", "#6699cc")
-SPARE = (ORANGE, INDIGO, GREEN, PINK, SKY, WINE, OLIVE, BLUE, VERMILION, TEAL, PURPLE, SAND)
+BY_MEMORY_BITS = (
+    VERMILION,
+    SKY,
+    OLIVE,
+    PINK,
+    TEAL,
+    PURPLE,
+    "#117733",
+    "#661100",
+    "#6699cc",
+)
+SPARE = (
+    ORANGE,
+    INDIGO,
+    GREEN,
+    PINK,
+    SKY,
+    WINE,
+    OLIVE,
+    BLUE,
+    VERMILION,
+    TEAL,
+    PURPLE,
+    SAND,
+)
 
-DRAWING = threading.RLock()  # sliders draw on threads of their own, and Matplotlib's settings are global
+DRAWING = (
+    threading.RLock()
+)  # sliders draw on threads of their own, and Matplotlib's settings are global
 PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a $ in a label is a $
-LOOK = dict(mpl.rc_params_from_file(Path(__file__).with_name("look.mplstyle"), use_default_template=False))
+LOOK = dict(
+    mpl.rc_params_from_file(
+        Path(__file__).with_name("look.mplstyle"), use_default_template=False
+    )
+)
 
 
 def colour_of(learner: LearnerSettings) -> str:
@@ -41,12 +84,24 @@ def colour_of(learner: LearnerSettings) -> str:
     return WINE if learner.specify else BY_MEMORY_BITS[learner.memory_bits]
 
 
-def distinct_colours(learners: Iterable[LearnerSettings], taken: Collection[str] = ()) -> list[str]:
+def distinct_colours(
+    learners: Iterable[LearnerSettings], taken: Collection[str] = ()
+) -> list[str]:
     """Each learner's usual colour, unless that is in use already."""
     usual = [colour_of(learner) for learner in learners]
-    endless = (to_hex(tuple(hsv_to_rgb((0.618034 * k % 1, 0.7, 0.55 + 0.15 * (k % 3))))) for k in count())
-    spare = (colour for colour in chain(SPARE, endless) if colour not in usual and colour not in taken)
-    return [next(spare) if each in taken or each in usual[:i] else each for i, each in enumerate(usual)]
+    endless = (
+        to_hex(tuple(hsv_to_rgb((0.618034 * k % 1, 0.7, 0.55 + 0.15 * (k % 3)))))
+        for k in count()
+    )
+    spare = (
+        colour
+        for colour in chain(SPARE, endless)
+        if colour not in usual and colour not in taken
+    )
+    return [
+        next(spare) if each in taken or each in usual[:i] else each
+        for i, each in enumerate(usual)
+    ]
 
 
 @contextmanager
@@ -68,7 +123,9 @@ styled, plain_text = _with_settings(LOOK), _with_settings(PLAIN_TEXT)  # as deco
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
     """The axes given, or those of a new pyplot figure. Either way, the figure saves TrueType fonts."""
     if ax is None:
-        from matplotlib import pyplot  # chooses a backend, which a figure of our own does not need
+        from matplotlib import (
+            pyplot,  # chooses a backend, which a figure of our own does not need
+        )
 
         ax = pyplot.subplots(figsize=size, layout="compressed")[1]
     elif not isinstance(ax, Axes):
@@ -84,14 +141,21 @@ def embed_truetype(figure: Any) -> None:
 
 def _save(figure: Figure, fname: Any, **options: Any) -> None:
     # PdfPages writes its fonts when it closes, so there the reader's own setting has to hold throughout.
-    fonts: Any = {} if hasattr(fname, "savefig") else {"pdf.fonttype": 42, "ps.fonttype": 42}
+    fonts: Any = (
+        {} if hasattr(fname, "savefig") else {"pdf.fonttype": 42, "ps.fonttype": 42}
+    )
     with mpl.rc_context(fonts):
         type(figure).savefig(figure, fname, **options)
 
 
 @contextmanager
 def new_figure(
-    title: str, panels: int, size: tuple[float, float], rows: int = 1, legend_columns: int = 5, **sharing: Any
+    title: str,
+    panels: int,
+    size: tuple[float, float],
+    rows: int = 1,
+    legend_columns: int = 5,
+    **sharing: Any,
 ) -> Iterator[tuple[Figure, list[Axes]]]:
     """Axes to draw on in our look. Afterwards they get one legend, under the figure."""
     with _with_settings(LOOK):
@@ -99,7 +163,9 @@ def new_figure(
         embed_truetype(figure)
         if title:
             figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
-        all_axes = list(figure.subplots(rows, -(-panels // rows), squeeze=False, **sharing).ravel())
+        all_axes = list(
+            figure.subplots(rows, -(-panels // rows), squeeze=False, **sharing).ravel()
+        )
         for axes in all_axes[panels:]:
             axes.set_axis_off()
         yield figure, all_axes[:panels]
@@ -111,7 +177,9 @@ def new_figure(
                 legend.remove()
         if entries:
             columns = min(len(entries), legend_columns)
-            figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+            figure.legend(
+                entries.values(), entries, loc="outside lower center", ncols=columns
+            )
 
 
 def legend_label(label: object) -> str:

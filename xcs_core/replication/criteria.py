@@ -6,9 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..runs.bootstrap import Floats
+from ..results.bootstrap import Floats
 
-REPLICATED, INCONCLUSIVE, NOT_REPLICATED = "replicated", "inconclusive", "not replicated"
+REPLICATED, INCONCLUSIVE, NOT_REPLICATED = (
+    "replicated",
+    "inconclusive",
+    "not replicated",
+)
 NOT_TESTABLE, NOT_APPLICABLE = "not testable", "not applicable"
 
 

@@ -3,15 +3,36 @@
 import numpy as np
 
 from ..mazes import load_maze
-from ..runs.bootstrap import Floats
-from ..runs.measures import LAST_500, detours, fitness_by_origin, move_shares
-from ..runs.results import Result
+from ..results.bootstrap import Floats
+from ..results.measures import LAST_500, detours, fitness_by_origin, move_shares
+from ..results.result import Result
 from .claims import FAILURE, MECHANISM, SUCCESS, Claim
-from .criteria import BEATS, DOES_NOT_FAIL, EQUALS, FAILS, MOST, OPTIMAL, SUBOPTIMAL, above
-from .parts import SCORED, Measure, Part, Window, ratio, ratio_of_windows, ratio_to_optimum
+from .criteria import (
+    BEATS,
+    DOES_NOT_FAIL,
+    EQUALS,
+    FAILS,
+    MOST,
+    OPTIMAL,
+    SUBOPTIMAL,
+    above,
+)
+from .parts import (
+    SCORED,
+    Measure,
+    Part,
+    Window,
+    ratio,
+    ratio_of_windows,
+    ratio_to_optimum,
+)
 from .readings import Experiment
 
-WOODS101, WOODS102, MAZE7 = load_maze("woods101"), load_maze("woods102"), load_maze("maze7")
+WOODS101, WOODS102, MAZE7 = (
+    load_maze("woods101"),
+    load_maze("woods102"),
+    load_maze("maze7"),
+)
 ALIASED_IN_WOODS101 = [(1, 2), (1, 4)]
 END_OF_CORRIDOR = [(3, 3), (4, 3)]
 BEFORE_STOP = Window("500 tests before the stop", LAST_500, "before")
@@ -25,7 +46,9 @@ IN_MAZE7 = {SPECIFY: Experiment(MAZE7, ONE_BIT_AND_SPECIFY)}
 
 def _tosses_a_coin(result: Result) -> Floats:
     shares = move_shares(result, ALIASED_IN_WOODS101)
-    return np.array(shares["SE"].between(0.35, 0.65) & shares["SW"].between(0.35, 0.65), float)
+    return np.array(
+        shares["SE"].between(0.35, 0.65) & shares["SW"].between(0.35, 0.65), float
+    )
 
 
 def _lost_at_the_end(result: Result) -> Floats:
@@ -34,9 +57,13 @@ def _lost_at_the_end(result: Result) -> Floats:
     return np.asarray(lost[:, at_end].mean(axis=1) - lost[:, ~at_end].mean(axis=1))
 
 
-COVERINGS_SHARE = Measure("covering's share", lambda result: fitness_by_origin(result)["covering"].to_numpy())
+COVERINGS_SHARE = Measure(
+    "covering's share", lambda result: fitness_by_origin(result)["covering"].to_numpy()
+)
 TOSSES_A_COIN = Measure("tosses a coin", _tosses_a_coin)
-IS_OPTIMAL = Measure("is optimal", lambda result: OPTIMAL.holds(SCORED.to_optimum.of(result)))
+IS_OPTIMAL = Measure(
+    "is optimal", lambda result: OPTIMAL.holds(SCORED.to_optimum.of(result))
+)
 
 CLAIMS = [
     Claim(

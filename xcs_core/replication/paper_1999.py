@@ -5,11 +5,21 @@ from typing import Any
 import numpy as np
 
 from ..mazes import Maze, load_maze
-from ..runs.bootstrap import Floats
-from ..runs.measures import ALL_TESTS, error_spread, lacks_optimal_move, per_problem
-from ..runs.results import Result
+from ..results.bootstrap import Floats
+from ..results.measures import ALL_TESTS, error_spread, lacks_optimal_move, per_problem
+from ..results.result import Result
 from .claims import FAILURE, MECHANISM, SUCCESS, Claim
-from .criteria import BEATS, EQUALS, FAILS, NEAR_OPTIMAL, OPTIMAL, Criterion, above, below, within
+from .criteria import (
+    BEATS,
+    EQUALS,
+    FAILS,
+    NEAR_OPTIMAL,
+    OPTIMAL,
+    Criterion,
+    above,
+    below,
+    within,
+)
 from .parts import SCORED, Measure, Part, Window, ratio, ratio_of_windows
 from .readings import HIGH_SLIP, Experiment
 
@@ -28,7 +38,9 @@ STRIPS = {"row 3": (0, 3), "column 3": (1, 3), "column 4": (1, 4), "row 4": (0, 
 def strip_maze(slip: float, strip: str = "row 3", model: str = "turn") -> Maze:
     """Maze4 with a straight strip of slippery cells that cuts it in two."""
     maze, (axis, position) = load_maze("maze4"), STRIPS[strip]
-    return maze.with_slip(slip, [cell for cell in maze.cells if cell[axis] == position], model)
+    return maze.with_slip(
+        slip, [cell for cell in maze.cells if cell[axis] == position], model
+    )
 
 
 WOODS1, MAZE4, STRIP = load_maze("woods1"), load_maze("maze4"), strip_maze(HIGH_SLIP)
@@ -36,12 +48,22 @@ ICY_WOODS1, ICY_MAZE4 = WOODS1.with_slip(HIGH_SLIP), MAZE4.with_slip(HIGH_SLIP)
 
 
 def _in(maze: Maze, *learners: str, suffix: str = "") -> dict[str, Experiment]:
-    return {learner + suffix: Experiment(maze, LEARNERS[learner]) for learner in learners}
+    return {
+        learner + suffix: Experiment(maze, LEARNERS[learner]) for learner in learners
+    }
 
 
-def _against_q(learner: str, criterion: Criterion, suffix: str = "", window: Window = SCORED) -> Part:
+def _against_q(
+    learner: str, criterion: Criterion, suffix: str = "", window: Window = SCORED
+) -> Part:
     when = "" if window is SCORED else f", {window.name}"
-    return ratio(f"{learner} / {Q}{suffix}{when}", criterion, learner + suffix, Q + suffix, window)
+    return ratio(
+        f"{learner} / {Q}{suffix}{when}",
+        criterion,
+        learner + suffix,
+        Q + suffix,
+        window,
+    )
 
 
 def _tests(first: int, last: int) -> Window:
@@ -49,7 +71,9 @@ def _tests(first: int, last: int) -> Window:
 
 
 def _worsens(label: str, early: Window) -> Part:
-    return ratio_of_windows(f"{label}, {early.name} / last 500", BEATS, label, early, SCORED)
+    return ratio_of_windows(
+        f"{label}, {early.name} / last 500", BEATS, label, early, SCORED
+    )
 
 
 def _final_error(result: Result) -> Floats:
@@ -58,12 +82,16 @@ def _final_error(result: Result) -> Floats:
 
 
 def _spread(error: str) -> Measure:
-    return Measure(f"spread of {error}", lambda result: error_spread(result)[error].to_numpy())
+    return Measure(
+        f"spread of {error}", lambda result: error_spread(result)[error].to_numpy()
+    )
 
 
 def _mistakes_on_strip(result: Result) -> Floats:
     lacks, on_strip = lacks_optimal_move(result), np.array(STRIP.slips) > 0
-    return np.asarray(lacks[:, on_strip].mean(axis=1) - lacks[:, ~on_strip].mean(axis=1))
+    return np.asarray(
+        lacks[:, on_strip].mean(axis=1) - lacks[:, ~on_strip].mean(axis=1)
+    )
 
 
 FINAL_ERROR = Measure("final error ÷ ε0", _final_error)

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..mazes import optimal_steps
-from ..runs import bootstrap
-from ..runs.bootstrap import Floats
-from ..runs.measures import LAST_500, window_mean
-from ..runs.results import Result
+from ..results import bootstrap
+from ..results.bootstrap import Floats
+from ..results.measures import LAST_500, window_mean
+from ..results.result import Result
 from .criteria import Criterion
 
 
@@ -36,8 +36,15 @@ class Window:
         final_tests = result.schedule.final_tests
         if self.side == "after":
             kept = min(self.tests.stop, final_tests)
-            return window_mean(result, slice(-kept, None), column, before=final_tests - kept)
-        return window_mean(result, self.tests, column, before=final_tests if self.side == "before" else 0)
+            return window_mean(
+                result, slice(-kept, None), column, before=final_tests - kept
+            )
+        return window_mean(
+            result,
+            self.tests,
+            column,
+            before=final_tests if self.side == "before" else 0,
+        )
 
     @property
     def steps(self) -> Measure:
@@ -45,7 +52,10 @@ class Window:
 
     @property
     def to_optimum(self) -> Measure:
-        return Measure(f"steps ÷ optimum, {self.name}", lambda one: self.mean(one) / optimal_steps(one.maze))
+        return Measure(
+            f"steps ÷ optimum, {self.name}",
+            lambda one: self.mean(one) / optimal_steps(one.maze),
+        )
 
 
 SCORED = Window("last 500 tests", LAST_500)
@@ -66,12 +76,24 @@ class Part:
         paired = len({label for label, _ in self.samples}) == 1
         with np.errstate(all="ignore"):
             value = self.statistic(*(each.mean() for each in values))
-            per_run = self.statistic(values[0], *(each if paired else each.mean() for each in values[1:]))
+            per_run = self.statistic(
+                values[0], *(each if paired else each.mean() for each in values[1:])
+            )
         draws = bootstrap.draws(self.statistic, values, seed, paired)
         meeting = float(self.criterion.holds(per_run).mean())
         low, high = bootstrap.interval(draws)
         runs = len(values[0])
-        return Measurement(self.text, self.criterion, float(value), low, high, runs, meeting, draws, self)
+        return Measurement(
+            self.text,
+            self.criterion,
+            float(value),
+            low,
+            high,
+            runs,
+            meeting,
+            draws,
+            self,
+        )
 
 
 @dataclass(frozen=True)
@@ -99,14 +121,32 @@ class Measurement:
         return float(self.criterion.distance(np.asarray(self.value), self.runs))
 
 
-def ratio(text: str, criterion: Criterion, label: str, other: str, window: Window = SCORED) -> Part:
+def ratio(
+    text: str, criterion: Criterion, label: str, other: str, window: Window = SCORED
+) -> Part:
     """One experiment's mean steps over another's, in the same window."""
-    return Part(text, criterion, [(label, window.steps), (other, window.steps)], np.divide, window)
+    return Part(
+        text,
+        criterion,
+        [(label, window.steps), (other, window.steps)],
+        np.divide,
+        window,
+    )
 
 
-def ratio_to_optimum(text: str, criterion: Criterion, label: str, window: Window = SCORED) -> Part:
+def ratio_to_optimum(
+    text: str, criterion: Criterion, label: str, window: Window = SCORED
+) -> Part:
     return Part(text, criterion, [(label, window.to_optimum)], window=window)
 
 
-def ratio_of_windows(text: str, criterion: Criterion, label: str, window: Window, other: Window) -> Part:
-    return Part(text, criterion, [(label, window.steps), (label, other.steps)], np.divide, window)
+def ratio_of_windows(
+    text: str, criterion: Criterion, label: str, window: Window, other: Window
+) -> Part:
+    return Part(
+        text,
+        criterion,
+        [(label, window.steps), (label, other.steps)],
+        np.divide,
+        window,
+    )

@@ -11,7 +11,10 @@ from ..settings import XCS, QLearning, Schedule
 
 PUBLISHED_SEED, PUBLISHED_RUNS = 0, 30
 # For each paper: the preset that keeps all that it states, and the one that departs from its text.
-PRESETS = {1999: ("lanzi1999_v2", "lanzi1999_departure_v2"), 1998: ("lanzi1998", "lanzi1998_departure")}
+PRESETS = {
+    1999: ("lanzi1999_v2", "lanzi1999_departure_v2"),
+    1998: ("lanzi1998", "lanzi1998_departure"),
+}
 AS_STATED, WITH_THE_DEPARTURE = "as stated", "with the departure"
 PROBLEMS = {"Woods102": 15_000}
 HIGH_SLIP = 0.5
@@ -54,11 +57,22 @@ class Reading:
 
     def learner(self, maze: Maze, **changes: Any) -> XCS:
         base = XCS.preset(self.preset)
-        idle = {name for feature, names in NEEDS.items() if not changes.get(feature) for name in names}
-        settings = {name: value for name, value in self.choices.items() if name not in idle}
-        size = maze_settings(self.preset, maze.name).get("population_size", base.population_size)
+        idle = {
+            name
+            for feature, names in NEEDS.items()
+            if not changes.get(feature)
+            for name in names
+        }
+        settings = {
+            name: value for name, value in self.choices.items() if name not in idle
+        }
+        size = maze_settings(self.preset, maze.name).get(
+            "population_size", base.population_size
+        )
         settings["population_size"] = self.given("population_size", size)
-        settings["exploration_rate"] = self.given("exploration_rate", base.exploration_rate)
+        settings["exploration_rate"] = self.given(
+            "exploration_rate", base.exploration_rate
+        )
         return base.replace(**settings | changes)
 
     def schedule(self, maze: Maze) -> Schedule:
@@ -95,12 +109,18 @@ def role(preset: str) -> str:
 
 def maze_settings(preset: str, maze_name: str) -> dict[str, Any]:
     """What a paper itself changes in one of its mazes."""
-    return {"population_size": 400} if preset.startswith("lanzi1999") and maze_name == "Woods1" else {}
+    return (
+        {"population_size": 400}
+        if preset.startswith("lanzi1999") and maze_name == "Woods1"
+        else {}
+    )
 
 
 def exploitation_only(schedule: Schedule) -> Schedule:
     """The final tests alone or, if the reader has asked for none, as many tests as there were problems."""
-    return schedule.replace(problems=0, final_tests=schedule.final_tests or schedule.problems)
+    return schedule.replace(
+        problems=0, final_tests=schedule.final_tests or schedule.problems
+    )
 
 
 def exploitation_runs(runs: int) -> int:

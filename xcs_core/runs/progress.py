@@ -33,8 +33,19 @@ def progress_bar(total: int, unit: str, wanted: bool) -> Iterator[Any]:
         return
     from tqdm import tqdm
 
-    place: Any = {"file": _Output(), "ncols": 90, "ascii": False, "position": 0} if running_kernel() else {}
-    with tqdm(total=total, unit=f" {unit}", unit_scale=total > 9999, delay=0.5, leave=False, **place) as bar:
+    place: Any = (
+        {"file": _Output(), "ncols": 90, "ascii": False, "position": 0}
+        if running_kernel()
+        else {}
+    )
+    with tqdm(
+        total=total,
+        unit=f" {unit}",
+        unit_scale=total > 9999,
+        delay=0.5,
+        leave=False,
+        **place,
+    ) as bar:
         yield bar
 
 
@@ -57,7 +68,9 @@ class _Output:
         pass
 
 
-def with_progress(items: Sequence[Item], unit: str, wanted: bool = True) -> Iterator[Item]:
+def with_progress(
+    items: Sequence[Item], unit: str, wanted: bool = True
+) -> Iterator[Item]:
     with progress_bar(len(items), unit, wanted) as bar:
         for item in items:
             yield item
@@ -67,7 +80,9 @@ def with_progress(items: Sequence[Item], unit: str, wanted: bool = True) -> Iter
 
 @contextmanager
 def notice_if_slow(message: str) -> Iterator[None]:
-    timer = threading.Timer(NOTICE_AFTER_SECONDS, lambda: print(message, file=sys.stderr, flush=True))
+    timer = threading.Timer(
+        NOTICE_AFTER_SECONDS, lambda: print(message, file=sys.stderr, flush=True)
+    )
     if someone_is_watching():
         timer.start()
     try:

@@ -11,12 +11,12 @@ from .. import checks, limits
 from ..engine.layout import Array
 from ..mazes import Maze
 from ..mazes.notices import warn_user
+from ..results.result import Result
+from ..results.rules import rule_type, rules_from_table, sensor_part
 from ..settings import LearnerSettings, Schedule
-from ..variants import Variant
+from ..variants.base import Variant
 from .jobs import job_for
 from .keeping import run_or_load, shared_folder
-from .results import Result
-from .rules import rule_type, rules_from_table, sensor_part
 
 
 def run(
@@ -42,26 +42,50 @@ def run(
     """
     job = job_for(learner, maze, schedule, seed)
     if rules is not None:
-        job = replace(job, rules=rules_from_table(rules, maze, job.learner, rule_type(job.variant)))
+        job = replace(
+            job,
+            rules=rules_from_table(rules, maze, job.learner, rule_type(job.variant)),
+        )
         _warn_of_strangers(job.rules, maze, job.learner.memory_bits)
-    job = replace(job, record_steps=record_steps, snapshots=_moments(snapshots, job.schedule))
-    return run_or_load(job, runs, shared_folder() if rules is None else None, n_jobs, progress)
+    job = replace(
+        job, record_steps=record_steps, snapshots=_moments(snapshots, job.schedule)
+    )
+    return run_or_load(
+        job, runs, shared_folder() if rules is None else None, n_jobs, progress
+    )
 
 
 def _warn_of_strangers(rules: Array, maze: Maze, memory_bits: int) -> None:
-    if maze.noise.sensors or not len(rules):  # noisy sensors give inputs that no cell has
+    if maze.noise.sensors or not len(
+        rules
+    ):  # noisy sensors give inputs that no cell has
         return
     care, value = sensor_part(rules, maze, memory_bits)
     if not any(np.any(each & care == value) for each in set(maze.inputs)):
         advice = "Sensors read 00 for empty, 10 for an obstacle and 11 for food, clockwise from north."
-        warn_user(f"None of these {len(rules):,} rules matches any cell of {maze.name}.", UserWarning, advice)
+        warn_user(
+            f"None of these {len(rules):,} rules matches any cell of {maze.name}.",
+            UserWarning,
+            advice,
+        )
 
 
 def _moments(snapshots: Iterable[int], schedule: Schedule) -> tuple[int, ...]:
     if isinstance(snapshots, str) or not isinstance(snapshots, Iterable):
-        raise ValueError(f"snapshots must list numbers of problems, as in [10, 100], not {snapshots!r:.80}.")
+        raise ValueError(
+            f"snapshots must list numbers of problems, as in [10, 100], not {snapshots!r:.80}."
+        )
     moments = list(islice(snapshots, limits.SNAPSHOTS + 1))
     if len(moments) > limits.SNAPSHOTS:
-        raise ValueError(f"There are more snapshots than the limit of {limits.SNAPSHOTS:,}.")
+        raise ValueError(
+            f"There are more snapshots than the limit of {limits.SNAPSHOTS:,}."
+        )
     last = schedule.problems + schedule.final_tests
-    return tuple(sorted({checks.whole_number("Each of snapshots", each, 1, last) for each in moments}))
+    return tuple(
+        sorted(
+            {
+                checks.whole_number("Each of snapshots", each, 1, last)
+                for each in moments
+            }
+        )
+    )

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 
 from ...checks import inert
 from ...plots.style import styled
-from ...runs.bootstrap import FEWEST_RUNS
+from ...results.bootstrap import FEWEST_RUNS
 
 SCREEN_DPI, PRINT_DPI = 100, 200
 
@@ -37,11 +37,20 @@ def as_png(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
-def show_figure(name: str, figure: Figure, numbers: pd.DataFrame, description: str) -> None:
+def show_figure(
+    name: str, figure: Figure, numbers: pd.DataFrame, description: str
+) -> None:
     """`description` tells what the picture shows to someone who cannot see it."""
     picture, title = base64.b64encode(as_png(figure)).decode(), figure.get_suptitle()
-    metadata = {"image/png": {"alt": f"{title}. {description}" if title else description}, "name": name}
-    display({"image/png": picture, "text/plain": title or description}, metadata=metadata, raw=True)
+    metadata = {
+        "image/png": {"alt": f"{title}. {description}" if title else description},
+        "name": name,
+    }
+    display(
+        {"image/png": picture, "text/plain": title or description},
+        metadata=metadata,
+        raw=True,
+    )
     if folder := output_folder("figures"):
         save_figure(folder, name, figure, numbers)
 
@@ -56,7 +65,9 @@ def save_figure(folder: Path, name: str, figure: Figure, numbers: pd.DataFrame) 
     figure.savefig(folder / f"{name}.png", dpi=PRINT_DPI)
     figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
     if len(numbers):
-        numbers.map(inert).to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
+        numbers.map(inert).to_csv(
+            folder / f"{name}.csv", index=False, float_format="%.6g"
+        )
 
 
 def show_markdown(text: str, **other_forms: Any) -> None:
@@ -77,10 +88,16 @@ def source(*functions: Callable[..., Any]) -> None:
     show_markdown(f"```python\n{code}```")
 
 
-def markdown_table(table: pd.DataFrame | Iterable[dict[str, Any]], digits: int = 2) -> str:
+def markdown_table(
+    table: pd.DataFrame | Iterable[dict[str, Any]], digits: int = 2
+) -> str:
     frame = pd.DataFrame(table)
-    rules = ["--:" if pd.api.types.is_numeric_dtype(frame[name]) else ":--" for name in frame]
-    rows = [[_cell(value, digits) for value in row] for row in frame.itertuples(index=False)]
+    rules = [
+        "--:" if pd.api.types.is_numeric_dtype(frame[name]) else ":--" for name in frame
+    ]
+    rows = [
+        [_cell(value, digits) for value in row] for row in frame.itertuples(index=False)
+    ]
     header = [plain(str(name).replace("_", " ")) for name in frame]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rules, *rows))
 
@@ -88,7 +105,9 @@ def markdown_table(table: pd.DataFrame | Iterable[dict[str, Any]], digits: int =
 def plain(text: str) -> str:
     """Text that Markdown, HTML and MathJax all leave as it is."""
     text = re.sub(r"([\\`*\[\]|~]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(text.split()))
-    return re.sub(r"<(?! )", "&lt;", text.replace("&", "&amp;")).replace("$", "<span>$</span>")
+    return re.sub(r"<(?! )", "&lt;", text.replace("&", "&amp;")).replace(
+        "$", "<span>$</span>"
+    )
 
 
 def listing(table: pd.DataFrame, labels: list[str], value: str, digits: int = 2) -> str:
@@ -101,14 +120,24 @@ def listing(table: pd.DataFrame, labels: list[str], value: str, digits: int = 2)
 
 
 def span(low: float, high: float, digits: int = 2) -> str:
-    return f"needs {FEWEST_RUNS} runs" if pd.isna(low) else f"{low:.{digits}f} to {high:.{digits}f}"
+    return (
+        f"needs {FEWEST_RUNS} runs"
+        if pd.isna(low)
+        else f"{low:.{digits}f} to {high:.{digits}f}"
+    )
 
 
 def percent(share: float) -> str:
-    return "" if pd.isna(share) else f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+    return (
+        "" if pd.isna(share) else f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+    )
 
 
 def _cell(value: Any, digits: int) -> str:
     if isinstance(value, float):
         return "" if pd.isna(value) else f"{round(value, digits) + 0.0:.{digits}f}"
-    return f"`{value}`" if re.fullmatch(r"[01#]{8,}|[01#]*#[01#]*", str(value)) else plain(str(value))
+    return (
+        f"`{value}`"
+        if re.fullmatch(r"[01#]{8,}|[01#]*#[01#]*", str(value))
+        else plain(str(value))
+    )

@@ -16,17 +16,21 @@ from .. import checks, limits
 from ..engine import layout
 from ..mazes import Maze
 from ..settings import XCS, QLearning, Schedule
-from ..variants import check_rule_fields
+from ..variants.base import check_rule_fields
+from .log import RunLog
 from .rules import extended, own_fields, rule_columns
-from .simulation import RunLog
 from .soundness import check_run
 
 FORMAT, FORMAT_VERSION = "xcs-core result", 3
 LEARNERS = {"XCS": XCS, "QLearning": QLearning}
 # A file may lack only what came after its format version. That takes its default, which does nothing.
 ADDED_IN_VERSION = {
-    **dict.fromkeys(("untried_action_rate", "lambda_returns", "return_lambda", "return_horizon"), 2),
-    **dict.fromkeys(("covering_rounds", "initial_prediction", "specify_in_tests", "slip_model"), 2),
+    **dict.fromkeys(
+        ("untried_action_rate", "lambda_returns", "return_lambda", "return_horizon"), 2
+    ),
+    **dict.fromkeys(
+        ("covering_rounds", "initial_prediction", "specify_in_tests", "slip_model"), 2
+    ),
     "noise": 3,
 }
 MOST_ROWS = {
@@ -37,7 +41,16 @@ MOST_ROWS = {
 }
 OF_A_VARIANT = {"implementation": str, "parameters": dict, "source": str}
 MOST_HEADER_BYTES = 10_000_000
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, OSError, RuntimeError)
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValueError,
+    OSError,
+    RuntimeError,
+)
 
 
 class _NotForUsError(ValueError):
@@ -48,19 +61,29 @@ def write_archive(path: str | os.PathLike[str], result: Mapping[str, Any]) -> No
     """Write the fields of a result."""
     target = Path(path).expanduser()
     if not target.parent.is_dir():
-        raise FileNotFoundError(f"Cannot save {target}: there is no folder {target.parent}.")
+        raise FileNotFoundError(
+            f"Cannot save {target}: there is no folder {target.parent}."
+        )
     if target.is_dir():
-        raise IsADirectoryError(f"Cannot save to {target}: it is a folder. Give the name of a file.")
+        raise IsADirectoryError(
+            f"Cannot save to {target}: it is a folder. Give the name of a file."
+        )
     header = _header(result)
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with partial.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            with zipfile.ZipFile(
+                file, "w", zipfile.ZIP_DEFLATED, compresslevel=1
+            ) as archive:
                 archive.writestr("header.json", json.dumps(header))
                 for table, dtype in _tables(header).items():
                     for column in dtype.names or ():
-                        values = np.concatenate([getattr(log, table)[column] for log in result["_logs"]])
-                        with archive.open(f"{table}/{column}.npy", "w", force_zip64=True) as member:
+                        values = np.concatenate(
+                            [getattr(log, table)[column] for log in result["_logs"]]
+                        )
+                        with archive.open(
+                            f"{table}/{column}.npy", "w", force_zip64=True
+                        ) as member:
                             np.save(member, values, allow_pickle=False)
             file.flush()
             os.fsync(file.fileno())
@@ -70,7 +93,10 @@ def write_archive(path: str | os.PathLike[str], result: Mapping[str, Any]) -> No
 
 
 def _header(result: Mapping[str, Any]) -> dict[str, Any]:
-    kind, logs = XCS if isinstance(result["learner"], XCS) else QLearning, result["_logs"]  # not a subclass
+    kind, logs = (
+        XCS if isinstance(result["learner"], XCS) else QLearning,
+        result["_logs"],
+    )  # not a subclass
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -78,10 +104,14 @@ def _header(result: Mapping[str, Any]) -> dict[str, Any]:
         **{name: result[name] for name in ("seed", "kind", *OF_A_VARIANT)},
         **{name: asdict(result[name]) for name in ("schedule", "maze")},
         "learner_type": kind.__name__,
-        "learner": {each.name: getattr(result["learner"], each.name) for each in fields(kind)},
+        "learner": {
+            each.name: getattr(result["learner"], each.name) for each in fields(kind)
+        },
         "rule_fields": own_fields(logs[0].rules.dtype),
         "own_origins": "own_origin" in logs[0].rules.dtype.names,
-        "rows_per_run": {table: [len(getattr(log, table)) for log in logs] for table in MOST_ROWS},
+        "rows_per_run": {
+            table: [len(getattr(log, table)) for log in logs] for table in MOST_ROWS
+        },
     }
 
 
@@ -101,24 +131,40 @@ def read_archive(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 def _read_header(archive: zipfile.ZipFile) -> dict[str, Any]:
     header = None
-    if "header.json" in archive.namelist() and archive.getinfo("header.json").file_size < MOST_HEADER_BYTES:
+    if (
+        "header.json" in archive.namelist()
+        and archive.getinfo("header.json").file_size < MOST_HEADER_BYTES
+    ):
         header = json.loads(archive.read("header.json"))
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise _NotForUsError("is not an xcs-core result.")
-    if (version := checks.whole_number("version", header["format_version"], 1, 10**9)) > FORMAT_VERSION:
+    if (
+        version := checks.whole_number("version", header["format_version"], 1, 10**9)
+    ) > FORMAT_VERSION:
         readable = f"this xcs-core reads up to {FORMAT_VERSION}"
-        raise _NotForUsError(f"has format version {version}, and {readable}. Upgrade xcs-core.")
+        raise _NotForUsError(
+            f"has format version {version}, and {readable}. Upgrade xcs-core."
+        )
     return header
 
 
 def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
     if header["format_version"] < 2:
         header["implementation"] = ""
-        header["rows_per_run"]["snapshots"] = [0] * len(header["rows_per_run"]["problems"])
+        header["rows_per_run"]["snapshots"] = [0] * len(
+            header["rows_per_run"]["problems"]
+        )
     if header["format_version"] < 3:
-        header |= {"parameters": {}, "source": "", "rule_fields": [], "own_origins": False}
+        header |= {
+            "parameters": {},
+            "source": "",
+            "rule_fields": [],
+            "own_origins": False,
+        }
     tables = [_read_table(archive, header, name) for name in MOST_ROWS]
-    checks.whole_number("the number of runs", len(header["rows_per_run"]["problems"]), 1, limits.RUNS)
+    checks.whole_number(
+        "the number of runs", len(header["rows_per_run"]["problems"]), 1, limits.RUNS
+    )
     if len(set(map(len, tables))) > 1:
         raise ValueError("its tables differ in their number of runs")
     learner = _built(LEARNERS[header["learner_type"]], header, "learner")
@@ -145,14 +191,28 @@ def _tables(header: dict[str, Any]) -> dict[str, Any]:
     check_rule_fields(header["rule_fields"])
     rule = rule_columns(header["rule_fields"], header["own_origins"])
     snapshot = extended(rule, {"problems": "i4"})
-    return {"problems": layout.PROBLEM, "rules": rule, "steps": layout.STEP, "snapshots": snapshot}
+    return {
+        "problems": layout.PROBLEM,
+        "rules": rule,
+        "steps": layout.STEP,
+        "snapshots": snapshot,
+    }
 
 
 def _built(kind: Any, header: dict[str, Any], part: str) -> Any:
-    values, known = dict(header[part]), {each.name: each.metadata.get("allowed") for each in fields(kind)}
-    newer = {name for name, version in ADDED_IN_VERSION.items() if version > header["format_version"]}
+    values, known = (
+        dict(header[part]),
+        {each.name: each.metadata.get("allowed") for each in fields(kind)},
+    )
+    newer = {
+        name
+        for name, version in ADDED_IN_VERSION.items()
+        if version > header["format_version"]
+    }
     for name, value in values.items():
-        if name not in known or (isinstance(value, str) and value not in (known[name] or [value])):
+        if name not in known or (
+            isinstance(value, str) and value not in (known[name] or [value])
+        ):
             raise _NotForUsError(
                 f"has the setting {name}={value!r:.40}, which this xcs-core does not know. It was saved "
                 f"by version {header['package_version']!s:.40}: use that one, or a later one."
@@ -162,11 +222,18 @@ def _built(kind: Any, header: dict[str, Any], part: str) -> Any:
     return kind(**values)
 
 
-def _read_table(archive: zipfile.ZipFile, header: dict[str, Any], table: str) -> list[layout.Array]:
-    rows_per_run = [checks.whole_number(table, n, 0, limits.SEED) for n in header["rows_per_run"][table]]
+def _read_table(
+    archive: zipfile.ZipFile, header: dict[str, Any], table: str
+) -> list[layout.Array]:
+    rows_per_run = [
+        checks.whole_number(table, n, 0, limits.SEED)
+        for n in header["rows_per_run"][table]
+    ]
     count, kind = sum(rows_per_run), _tables(header)[table]
     if count > MOST_ROWS[table]:
-        raise _NotForUsError(f"has {count:,} rows of {table}, past the limit of {MOST_ROWS[table]:,}.")
+        raise _NotForUsError(
+            f"has {count:,} rows of {table}, past the limit of {MOST_ROWS[table]:,}."
+        )
     rows = np.zeros(count, kind)
     for column in kind.names if count else ():
         with archive.open(f"{table}/{column}.npy") as member:
@@ -174,5 +241,7 @@ def _read_table(archive: zipfile.ZipFile, header: dict[str, Any], table: str) ->
             shape, _, dtype = np.lib.format.read_array_header_1_0(member)
             if shape != (count,) or not np.can_cast(dtype, rows[column].dtype, "equiv"):
                 raise ValueError(f"{table}/{column} does not match the header")
-            rows[column] = np.frombuffer(member.read(count * dtype.itemsize + 1), dtype).reshape(count)
+            rows[column] = np.frombuffer(
+                member.read(count * dtype.itemsize + 1), dtype
+            ).reshape(count)
     return np.split(rows, np.cumsum(rows_per_run)[:-1])

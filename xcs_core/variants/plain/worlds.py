@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..mazes import MOVES, Maze
-from ..mazes.grid import FOOD
-from ..mazes.sampling import paid, sensed
-from ..mazes.solvers import TURNS
+from ...mazes import MOVES, Maze
+from ...mazes.grid import FOOD
+from ...mazes.sampling import paid, sensed
+from ...mazes.solvers import TURNS
 
 NULL_MOVE = "null"
 
@@ -53,7 +53,12 @@ class MazeWorld(World):
     is_cut_short = False  # as in the engine, which leaves the step at the cap unpaid
 
     def __init__(
-        self, maze: Maze, max_steps: int = 500, null_move: bool = False, seed: int = 0, run: int = 0
+        self,
+        maze: Maze,
+        max_steps: int = 500,
+        null_move: bool = False,
+        seed: int = 0,
+        run: int = 0,
     ) -> None:
         super().__init__([*MOVES, NULL_MOVE] if null_move else [*MOVES], max_steps)
         self.maze, self.random = maze, Random(f"maze {seed} {run}")
@@ -79,10 +84,14 @@ class GymWorld(World):
         from gymnasium import Env, spaces
 
         if not isinstance(environment, Env):
-            raise TypeError(f"learn takes a Gymnasium environment, not {environment!r:.80}. run takes mazes.")
+            raise TypeError(
+                f"learn takes a Gymnasium environment, not {environment!r:.80}. run takes mazes."
+            )
         actions = environment.action_space
         if not isinstance(actions, spaces.Discrete):
-            raise ValueError(f"XCS needs Discrete actions, and this environment has {actions}.")
+            raise ValueError(
+                f"XCS needs Discrete actions, and this environment has {actions}."
+            )
         super().__init__([int(actions.start) + k for k in range(actions.n)], max_steps)
         self.environment = environment
         self._seed: int | None = seed
@@ -96,7 +105,9 @@ class GymWorld(World):
         observation, reward, ended, given_up, _ = self.environment.step(move)
         sensors = as_bits(self.environment.observation_space, observation)
         if not np.isfinite(float(reward)):
-            raise ValueError(f"The environment paid the reward {reward}, and XCS needs a finite number.")
+            raise ValueError(
+                f"The environment paid the reward {reward}, and XCS needs a finite number."
+            )
         return sensors, float(reward), bool(ended), bool(given_up)
 
 
@@ -120,18 +131,29 @@ def as_bits(space: Any, observation: Any) -> str:
         least, counts = space.start, space.nvec
     elif isinstance(space, spaces.MultiBinary):
         least, counts = 0, np.full(space.shape, 2)
-    elif isinstance(space, spaces.Box) and np.dtype(space.dtype).kind in "biu" and space.is_bounded():
+    elif (
+        isinstance(space, spaces.Box)
+        and np.dtype(space.dtype).kind in "biu"
+        and space.is_bounded()
+    ):
         least, counts = space.low.astype(int), space.high.astype(int) - space.low + 1
     else:
-        raise ValueError(f"XCS needs discrete or binary observations, and this environment has {space}.")
+        raise ValueError(
+            f"XCS needs discrete or binary observations, and this environment has {space}."
+        )
     counts, given = np.ravel(counts), np.ravel(observation)
     if given.shape != counts.shape or given.dtype.kind not in "biuf":
         raise _outside(space, observation)
     numbers = given - np.ravel(least)
     if not np.all((numbers >= 0) & (numbers < counts) & (numbers == np.floor(numbers))):
         raise _outside(space, observation)
-    return "".join(f"{int(n):0{int(k - 1).bit_length()}b}" for n, k in zip(numbers, counts, strict=True))
+    return "".join(
+        f"{int(n):0{int(k - 1).bit_length()}b}"
+        for n, k in zip(numbers, counts, strict=True)
+    )
 
 
 def _outside(space: Any, observation: Any) -> ValueError:
-    return ValueError(f"The observation {observation!r:.80} is not in the environment's space, {space}.")
+    return ValueError(
+        f"The observation {observation!r:.80} is not in the environment's space, {space}."
+    )

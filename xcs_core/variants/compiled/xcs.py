@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..engine.entry import meaning
-from ..variants import Variant, methods_of
+from ... import checks
+from ...engine.entry import meaning
+from ..base import Variant, methods_of
 
 # The methods that the engine calls, and what each takes after `self`.
 METHODS = {
@@ -40,40 +40,65 @@ def compiled_methods(variant: Variant) -> dict[str, FunctionType]:
     kind, written = type(variant).__name__, methods_of(variant)
     for name in METHODS:
         if hasattr(variant, name) and name not in written:
-            raise TypeError(f"{kind}.{name} must be a plain method, without a decorator.")
+            raise TypeError(
+                f"{kind}.{name} must be a plain method, without a decorator."
+            )
     used = [name for name in METHODS if name in written]
     for name in used:
         used += sorted(written.keys() & set(_names(written[name].__code__)) - set(used))
-    if unused := [name for name in written if name not in used and not name.startswith("_")]:
+    if unused := [
+        name for name in written if name not in used and not name.startswith("_")
+    ]:
         raise TypeError(
             f"The engine would never call {kind}.{unused[0]}. {checks.suggestion(unused[0], METHODS)} "
             "A method for your own use needs a name that starts with _."
         )
     for name in used:
-        if name in METHODS and written[name].__code__.co_argcount != 1 + len(METHODS[name]):
-            raise TypeError(f"{kind}.{name} must take (self, {', '.join(METHODS[name])}).")
-        owners = [getattr(value, "__self__", None) for _, value in _outside(written[name], set())]
+        if name in METHODS and written[name].__code__.co_argcount != 1 + len(
+            METHODS[name]
+        ):
+            raise TypeError(
+                f"{kind}.{name} must take (self, {', '.join(METHODS[name])})."
+            )
+        owners = [
+            getattr(value, "__self__", None)
+            for _, value in _outside(written[name], set())
+        ]
         if any(isinstance(owner, Random | np.random.RandomState) for owner in owners):
-            raise ValueError(f"{kind}.{name} draws numbers that no seed decides. Use self.chance or any_of.")
+            raise ValueError(
+                f"{kind}.{name} draws numbers that no seed decides. Use self.chance or any_of."
+            )
     return {name: written[name] for name in used}
 
 
 def code_identity(variant: Variant) -> str:
     """Changes with the methods, and with whatever they read from outside."""
-    digest = hashlib.sha256(repr((type(variant).__name__, variant.rule_fields)).encode())
+    digest = hashlib.sha256(
+        repr((type(variant).__name__, variant.rule_fields)).encode()
+    )
     for name, method in compiled_methods(variant).items():
         for each, value in [(name, method), *_outside(method, set())]:
             if isinstance(value, FunctionType):
                 value = meaning(value.__code__), value.__defaults__
-            digest.update(repr((each, value.tolist() if isinstance(value, np.ndarray) else value)).encode())
+            digest.update(
+                repr(
+                    (each, value.tolist() if isinstance(value, np.ndarray) else value)
+                ).encode()
+            )
     return digest.hexdigest()
 
 
 @lru_cache
 def _names(code: CodeType, operation: str = "LOAD") -> list[str]:
     """The names that some code loads, its comprehensions included."""
-    own = [each.argval for each in get_instructions(code) if each.opname.startswith(operation)]
-    inner = (_names(each, operation) for each in code.co_consts if isinstance(each, CodeType))
+    own = [
+        each.argval
+        for each in get_instructions(code)
+        if each.opname.startswith(operation)
+    ]
+    inner = (
+        _names(each, operation) for each in code.co_consts if isinstance(each, CodeType)
+    )
     return [name for name in chain(own, *inner) if isinstance(name, str)]
 
 
@@ -88,6 +113,10 @@ def _outside(function: Any, seen: set[object]) -> Iterator[tuple[str, Any]]:
         if isinstance(value, FunctionType | ModuleType) and value not in seen:
             seen.add(value)
             if isinstance(value, ModuleType):
-                found += [(each, getattr(value, each)) for each in _names(code) if each in dir(value)]
+                found += [
+                    (each, getattr(value, each))
+                    for each in _names(code)
+                    if each in dir(value)
+                ]
             else:
                 yield from _outside(value, seen)

@@ -16,7 +16,9 @@ FEWEST_RUNS = 5  # below this an interval is far too narrow, so there is none
 
 
 @lru_cache(maxsize=16)
-def resample(runs: int, seed: int, sample: int, resamples: int = RESAMPLES) -> NDArray[np.int64]:
+def resample(
+    runs: int, seed: int, sample: int, resamples: int = RESAMPLES
+) -> NDArray[np.int64]:
     """[resample, run]: run numbers drawn with replacement."""
     drawn = np.empty(resamples * runs, np.int64)
     fill_below(new_stream("bootstrap", seed, sample), runs, drawn)
@@ -24,12 +26,18 @@ def resample(runs: int, seed: int, sample: int, resamples: int = RESAMPLES) -> N
 
 
 def draws(
-    statistic: Callable[..., Floats], samples: Sequence[Floats], seed: int, paired: bool = False
+    statistic: Callable[..., Floats],
+    samples: Sequence[Floats],
+    seed: int,
+    paired: bool = False,
 ) -> Floats:
     """A statistic of the samples' means, once per resample. Paired samples are resampled together."""
     if min(map(len, samples)) < FEWEST_RUNS:
         return np.full(RESAMPLES, np.nan)
-    means = [s[resample(len(s), seed, 0 if paired else i)].mean(axis=1) for i, s in enumerate(samples)]
+    means = [
+        s[resample(len(s), seed, 0 if paired else i)].mean(axis=1)
+        for i, s in enumerate(samples)
+    ]
     with np.errstate(all="ignore"):
         return statistic(*means)
 
@@ -48,6 +56,10 @@ def mean_and_interval(
     if runs < FEWEST_RUNS:
         return mean, mean * np.nan, mean * np.nan
     counts = np.zeros((resamples, runs))
-    np.add.at(counts, (np.arange(resamples)[:, None], resample(runs, seed, 0, resamples)), 1)
-    low, high = np.quantile(np.einsum("ij,j...->i...", counts, values) / runs, [0.025, 0.975], axis=0)
+    np.add.at(
+        counts, (np.arange(resamples)[:, None], resample(runs, seed, 0, resamples)), 1
+    )
+    low, high = np.quantile(
+        np.einsum("ij,j...->i...", counts, values) / runs, [0.025, 0.975], axis=0
+    )
     return mean, low, high

@@ -27,18 +27,27 @@ class PlainXCS(PlainLearner):
             predictions = self.prediction_array(match_set)
             action = self.choose_action(predictions, learning)
             # Only now do we know what the previous step has led to.
-            self.reinforce(reward + self.settings.gamma * max(predictions.values()), learning)
+            self.reinforce(
+                reward + self.settings.gamma * max(predictions.values()), learning
+            )
 
             self.situation, self.action = situation, action
             self.action_set = [rule for rule in match_set if rule.action == action]
             move, written = action
             sensors, reward = world.step(move)
-            register = "".join(old if new == "#" else new for old, new in zip(register, written, strict=True))
+            register = "".join(
+                old if new == "#" else new
+                for old, new in zip(register, written, strict=True)
+            )
             if world.is_solved:
                 self.reinforce(reward, learning)
-            elif world.is_cut_short:  # the task would go on, so what lies ahead still counts
+            elif (
+                world.is_cut_short
+            ):  # the task would go on, so what lies ahead still counts
                 ahead = self.prediction_array(self.match(sensors + register))
-                self.reinforce(reward + self.settings.gamma * max(ahead.values()), learning)
+                self.reinforce(
+                    reward + self.settings.gamma * max(ahead.values()), learning
+                )
             self.time += learning
 
     def match(self, situation: str) -> list[Rule]:
@@ -53,14 +62,23 @@ class PlainXCS(PlainLearner):
                     self.population.append(match_set[-1])
                     for name in self.rule_fields:  # a variant's own numbers
                         vars(match_set[-1]).setdefault(name, 0.0)
-        return [rule for rule in match_set if rule.numerosity > 0]  # making room may have cost some
+        return [
+            rule for rule in match_set if rule.numerosity > 0
+        ]  # making room may have cost some
 
     def cover(self, situation: str, action: Action) -> Rule:
         """A new rule for this situation, with each bit turned to # by the chance P#."""
         settings, bits = self.settings, self.settings.memory_bits
-        chances = [settings.wildcards] * (len(situation) - bits) + [settings.internal_wildcards] * bits
-        symbols = ["#" if self.chance(p) else bit for bit, p in zip(situation, chances, strict=True)]
-        return Rule("".join(symbols), action, settings.initial_prediction, last_ga=self.time)
+        chances = [settings.wildcards] * (len(situation) - bits) + [
+            settings.internal_wildcards
+        ] * bits
+        symbols = [
+            "#" if self.chance(p) else bit
+            for bit, p in zip(situation, chances, strict=True)
+        ]
+        return Rule(
+            "".join(symbols), action, settings.initial_prediction, last_ga=self.time
+        )
 
     def prediction_array(self, match_set: list[Rule]) -> dict[Action, float]:
         """For each action, the mean of its rules' predictions, weighted by their fitness."""
@@ -68,7 +86,8 @@ class PlainXCS(PlainLearner):
         for rule in match_set:
             advocates.setdefault(rule.action, []).append(rule)
         return {
-            action: fsum(r.prediction * r.fitness for r in rules) / fsum(r.fitness for r in rules)
+            action: fsum(r.prediction * r.fitness for r in rules)
+            / fsum(r.fitness for r in rules)
             for action, rules in advocates.items()
         }
 
@@ -77,11 +96,15 @@ class PlainXCS(PlainLearner):
         if learning and self.chance(self.settings.exploration_rate):
             return self.any_of(list(predictions))
         best = max(predictions.values())
-        return self.any_of([action for action in predictions if predictions[action] == best])
+        return self.any_of(
+            [action for action in predictions if predictions[action] == best]
+        )
 
     def reinforce(self, payoff: float, learning: bool) -> None:
         """Pay the action set [A]. In a learning problem it may then breed."""
-        action_set = [rule for rule in self.action_set if rule.numerosity > 0]  # not deleted meanwhile
+        action_set = [
+            rule for rule in self.action_set if rule.numerosity > 0
+        ]  # not deleted meanwhile
         if not action_set:
             return
         self.update(action_set, payoff)
@@ -100,11 +123,17 @@ class PlainXCS(PlainLearner):
         least_error = min(rule.error for rule in action_set)
         for rule in action_set:
             rule.experience += 1
-            rate = max(settings.beta, 1 / rule.experience)  # a young rule takes the plain mean (MAM)
+            rate = max(
+                settings.beta, 1 / rule.experience
+            )  # a young rule takes the plain mean (MAM)
             miss = abs(payoff - rule.prediction)
             if settings.estimate_noise:  # XCSμ
                 rule.noise += settings.noise_beta * (least_error - rule.noise)
-                miss = miss - rule.noise if miss >= rule.noise else settings.error_threshold
+                miss = (
+                    miss - rule.noise
+                    if miss >= rule.noise
+                    else settings.error_threshold
+                )
             rule.error += rate * (miss - rule.error)
             rule.prediction += rate * (payoff - rule.prediction)
             rule.set_size += rate * (size - rule.set_size)
@@ -114,7 +143,11 @@ class PlainXCS(PlainLearner):
         settings = self.settings
         if rule.error <= settings.error_threshold:
             return 1.0
-        return max(settings.alpha * prod([settings.error_threshold / rule.error] * settings.nu), 1e-150)
+        return max(
+            settings.alpha
+            * prod([settings.error_threshold / rule.error] * settings.nu),
+            1e-150,
+        )
 
     def update_fitness(self, action_set: list[Rule]) -> None:
         """Fitness follows a rule's share of the accuracy in [A]."""
@@ -123,7 +156,9 @@ class PlainXCS(PlainLearner):
         for rule, accuracy in zip(action_set, accuracies, strict=True):
             share = accuracy / total if total else 0.0
             # A fitness of 0 would leave an action's prediction undefined.
-            rule.fitness = max(rule.fitness + self.settings.beta * (share - rule.fitness), 1e-150)
+            rule.fitness = max(
+                rule.fitness + self.settings.beta * (share - rule.fitness), 1e-150
+            )
 
     def run_ga(self, action_set: list[Rule]) -> None:
         """The genetic algorithm: two parents from [A] have two children."""
@@ -135,7 +170,9 @@ class PlainXCS(PlainLearner):
             self.crossover(*children)
         for child in children:
             self.mutate(child)
-            subsumers = [rule for rule in parents + action_set if self.subsumes(rule, child)]
+            subsumers = [
+                rule for rule in parents + action_set if self.subsumes(rule, child)
+            ]
             if subsumers:
                 subsumers[0].numerosity += 1
             else:
@@ -148,7 +185,11 @@ class PlainXCS(PlainLearner):
     def offspring(self, parent: Rule, origin: str) -> Rule:
         """A copy that has yet to prove itself."""
         child = copy(parent)
-        child.numerosity, child.experience, child.origin = 1, self.settings.child_experience, origin
+        child.numerosity, child.experience, child.origin = (
+            1,
+            self.settings.child_experience,
+            origin,
+        )
         child.fitness *= 0.1
         child.noise *= self.settings.inherited_noise
         return child
@@ -157,8 +198,18 @@ class PlainXCS(PlainLearner):
         """Swap the conditions' ends after a random cut, and average the numbers."""
         first, second = one.condition, other.condition
         cut = self.any_of(range(1, len(first)) or [0])
-        one.condition, other.condition = first[:cut] + second[cut:], second[:cut] + first[cut:]
-        for name in ("prediction", "error", "fitness", "noise", "set_size", *self.rule_fields):
+        one.condition, other.condition = (
+            first[:cut] + second[cut:],
+            second[:cut] + first[cut:],
+        )
+        for name in (
+            "prediction",
+            "error",
+            "fitness",
+            "noise",
+            "set_size",
+            *self.rule_fields,
+        ):
             average = (getattr(one, name) + getattr(other, name)) / 2
             setattr(one, name, average)
             setattr(other, name, average)
@@ -179,16 +230,28 @@ class PlainXCS(PlainLearner):
         while place < len(self.moves):
             if self.chance(rate):
                 digit = number // place % base
-                number += place * (self.any_of([d for d in range(base) if d != digit]) - digit)
+                number += place * (
+                    self.any_of([d for d in range(base) if d != digit]) - digit
+                )
             place *= base
-        written = [self.any_of("#01".replace(s, "")) if self.chance(rate) else s for s in action[1]]
-        return self.moves[number] if number < len(self.moves) else action[0], "".join(written)
+        written = [
+            self.any_of("#01".replace(s, "")) if self.chance(rate) else s
+            for s in action[1]
+        ]
+        return self.moves[number] if number < len(self.moves) else action[0], "".join(
+            written
+        )
 
     def subsumes(self, rule: Rule, child: Rule) -> bool:
         """An experienced, accurate rule absorbs a child that says nothing new."""
         proven = rule.experience > self.settings.subsumption_experience
         accurate = rule.error < self.settings.error_threshold
-        return proven and accurate and rule.action == child.action and rule.matches(child.condition)
+        return (
+            proven
+            and accurate
+            and rule.action == child.action
+            and rule.matches(child.condition)
+        )
 
     def specify_is_due(self, action_set: list[Rule]) -> bool:
         """Is [A] experienced, and its error at least twice the population's?"""
@@ -198,7 +261,9 @@ class PlainXCS(PlainLearner):
 
     def specify(self, action_set: list[Rule]) -> Rule:
         """A copy of a rule that errs, with some of its # filled in from the situation."""
-        parent = self.roulette(action_set, [rule.error * rule.numerosity for rule in action_set])
+        parent = self.roulette(
+            action_set, [rule.error * rule.numerosity for rule in action_set]
+        )
         child = self.offspring(parent, "Specify")
         child.last_ga = self.time
         child.condition = "".join(
@@ -236,4 +301,6 @@ class PlainXCS(PlainLearner):
 
 def mean(rules: Sequence[Rule], name: str) -> float:
     """The mean of one of the rules' numbers, with each copy counted."""
-    return fsum(getattr(rule, name) * rule.numerosity for rule in rules) / sum(r.numerosity for r in rules)
+    return fsum(getattr(rule, name) * rule.numerosity for rule in rules) / sum(
+        r.numerosity for r in rules
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -14,14 +14,12 @@ from .. import checks, limits
 from ..mazes import Maze
 from ..mazes.maze import describe_chance
 from ..settings import LearnerSettings, Schedule, learner_name
-from ..variants import parameters_of, source_of
+from ..variants.base import Variant
 from ..version import __version__
+from .agent import Agent
 from .bootstrap import Floats
-from .jobs import Job
-from .parallel import run_logs
-from .rulebook import Rulebook
+from .log import RunLog, last_tests
 from .rules import rules_to_frame, steps_to_frame
-from .simulation import RunLog
 from .storage import read_archive, write_archive
 
 
@@ -44,9 +42,8 @@ class Result:
     implementation: str = ""
     parameters: dict[str, Any] = field(default_factory=dict)
     source: str = ""
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"parameters": {}} | state)  # an older release's pickle has none
+    # The learner itself, while its class is at hand. A saved result does not have it.
+    _variant: Variant | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         steps = self.final_steps().mean()
@@ -59,7 +56,9 @@ class Result:
     @property
     def name(self) -> str:
         """Such as "XCSμ", or "XCSμ (PlainXCS)"."""
-        return learner_name(self.learner) + f" ({self.implementation})" * bool(self.implementation)
+        return learner_name(self.learner) + f" ({self.implementation})" * bool(
+            self.implementation
+        )
 
     @property
     def runs(self) -> int:
@@ -69,10 +68,12 @@ class Result:
         """For each run, the steps that each of its test problems took."""
         return [log.problems["steps"][~log.problems["learning"]] for log in self._logs]
 
-    def final_steps(self, last: int = 500) -> Floats:
-        """Each run's mean steps over its last test problems; NaN for a run that had none."""
-        last = checks.whole_number("last", last, 1, limits.PROBLEMS_TIMES_RUNS)
-        return np.array([mean_or_nan(steps[-last:]) for steps in self.test_steps()])
+    def final_steps(self, last: int | None = None) -> Floats:
+        """Each run's mean steps over its last tests; NaN for a run that had none.
+
+        By default those are the last 500, or the later half where there are fewer than 1000.
+        """
+        return self._final_mean("steps", last)
 
     def curves(self, window: int = 50) -> Floats:
         """[run, test]: the mean steps over the last `window` tests, as far as the shortest run goes."""
@@ -106,11 +107,17 @@ class Result:
         """A row per step of the problems that `run(..., record_steps=n)` recorded."""
         rows = np.concatenate([log.steps for log in self._logs])
         if not len(rows):
-            raise ValueError("No steps were recorded. Pass record_steps=n to keep the last n problems'.")
-        learning = np.concatenate([log.problems["learning"][log.steps["problem"]] for log in self._logs])
+            raise ValueError(
+                "No steps were recorded. Pass record_steps=n to keep the last n problems'."
+            )
+        learning = np.concatenate(
+            [log.problems["learning"][log.steps["problem"]] for log in self._logs]
+        )
         return pd.DataFrame(
             {
-                "run": np.repeat(np.arange(self.runs), [len(log.steps) for log in self._logs]),
+                "run": np.repeat(
+                    np.arange(self.runs), [len(log.steps) for log in self._logs]
+                ),
                 "problem": rows["problem"],
                 "phase": _phases(learning),
                 **steps_to_frame(rows, self.maze, self.learner).to_dict("series"),
@@ -122,73 +129,47 @@ class Result:
     def population(self, run: int = 0) -> pd.DataFrame:
         """A row per rule that a run ended with, the most numerous first."""
         frame = rules_to_frame(self._log(run).rules, self.maze, self.learner)
-        return frame.sort_values("numerosity", ascending=False, kind="stable", ignore_index=True)
+        return frame.sort_values(
+            "numerosity", ascending=False, kind="stable", ignore_index=True
+        )
 
     def snapshots(self, run: int = 0) -> pd.DataFrame:
         """The populations that `run(..., snapshots=[...])` kept. `problems` says after how many."""
         rules = self._log(run).snapshots
         if not len(rules):
-            raise ValueError("There are no snapshots. Ask run for them, as in snapshots=[10, 100].")
+            raise ValueError(
+                "There are no snapshots. Ask run for them, as in snapshots=[10, 100]."
+            )
         frame = rules_to_frame(rules, self.maze, self.learner)
         frame.insert(0, "problems", rules["problems"])
-        return frame.sort_values(["problems", "numerosity"], ascending=[True, False], ignore_index=True)
+        return frame.sort_values(
+            ["problems", "numerosity"], ascending=[True, False], ignore_index=True
+        )
 
     def agent(self, run: int = 0) -> Agent:
         """What a run has learned, to question, test or train further."""
-        return Agent(self.learner, self.maze, self._log(run).rules, self.implementation)
+        return Agent(
+            self.learner,
+            self.maze,
+            self._log(run).rules,
+            self.implementation,
+            self.source,
+            self._variant,
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result to one file, atomically. `load_result` reads it back."""
-        write_archive(path, {each.name: getattr(self, each.name) for each in fields(self)})
+        write_archive(
+            path, {each.name: getattr(self, each.name) for each in fields(self)}
+        )
+
+    def _final_mean(self, column: str, last: int | None = None) -> Floats:
+        return np.array(
+            [mean_or_nan(last_tests(log.tests, last)[column]) for log in self._logs]
+        )
 
     def _log(self, run: int) -> RunLog:
         return self._logs[checks.whole_number("run", run, 0, self.runs - 1)]
-
-
-class Agent(Rulebook):
-    """What a run has learned. Testing or training it gives a new result. See `Result.agent`."""
-
-    def __repr__(self) -> str:
-        return f"<Agent: {len(self._rules)} rules learned in {self.maze.name}>"
-
-    def test(
-        self,
-        maze: Maze | None = None,
-        *,
-        problems: int = 500,
-        max_steps: int = 500,
-        seed: int = 0,
-        record_steps: int = 0,
-    ) -> Result:
-        """Test problems without learning or covering. Where no rule matches, the move is random."""
-        problems = checks.whole_number("problems", problems, 1, limits.PROBLEMS_TIMES_RUNS)
-        schedule = Schedule(problems=0, final_tests=problems, max_steps=max_steps)
-        job = Job(self.learner, self._fit(maze), schedule, seed, record_steps, self._rules, frozen=True)
-        return replace(run_job(job, 1), implementation=self.implementation)
-
-    def train(
-        self, schedule: Schedule, maze: Maze | None = None, *, runs: int = 1, seed: int = 0, n_jobs: Any = -1
-    ) -> Result:
-        """New runs that each start from these rules."""
-        if self.implementation:
-            raise ValueError(
-                f"These rules were learned by {self.implementation}, and train would go on with the engine. "
-                "Give run that learner, with rules=result.population()."
-            )
-        return run_job(Job(self.learner, self._fit(maze), schedule, seed, 0, self._rules), runs, n_jobs)
-
-    def _fit(self, maze: Maze | None) -> Maze:
-        if isinstance(maze, Maze) and maze.input_bits != (bits := self.maze.input_bits):
-            raise ValueError(f"These rules read {bits} sensor bits; {maze.name} has {maze.input_bits}.")
-        return self.maze if maze is None else maze
-
-
-def run_job(job: Job, runs: int, n_jobs: int | None = -1, progress: bool = True) -> Result:
-    logs = run_logs(job, runs, n_jobs, progress)
-    kind = "frozen" if job.frozen else "fresh" if job.rules is None else "continued"
-    variant = job.variant
-    own = (type(variant).__name__, parameters_of(variant), source_of(variant)) if variant else ()
-    return Result(job.learner, job.maze, job.schedule, int(job.seed), logs, kind, __version__, *own)
 
 
 def load_result(path: str | os.PathLike[str]) -> Result:
@@ -197,7 +178,9 @@ def load_result(path: str | os.PathLike[str]) -> Result:
 
 
 def _phases(learning: Any) -> Any:
-    return pd.Categorical.from_codes(learning.astype(int), pd.Index(["test", "learning"]))
+    return pd.Categorical.from_codes(
+        learning.astype(int), pd.Index(["test", "learning"])
+    )
 
 
 def mean_or_nan(values: Any) -> float:

@@ -10,12 +10,30 @@ from typing import Any
 
 import numpy as np
 
-from . import checks, limits
-from .settings import XCS, keywords
+from .. import checks, limits
+from ..settings import XCS, keywords
 
 TAKEN = {
-    *("condition", "internal_condition", "action", "internal_action", "prediction", "error", "fitness"),
-    *("noise", "set_size", "numerosity", "experience", "origin", "own_origin", "last_ga", "care", "value"),
+    *(
+        "condition",
+        "internal_condition",
+        "action",
+        "internal_action",
+        "prediction",
+        "error",
+        "fitness",
+    ),
+    *(
+        "noise",
+        "set_size",
+        "numerosity",
+        "experience",
+        "origin",
+        "own_origin",
+        "last_ga",
+        "care",
+        "value",
+    ),
     *("serial", "next_in_bucket", "problems", "member", "matches"),
 }
 
@@ -37,7 +55,9 @@ class Variant:
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "settings":
             if not isinstance(value, XCS):
-                raise TypeError(f'settings must be something like XCS.preset("xcslib"), not {value!r:.80}.')
+                raise TypeError(
+                    f'settings must be something like XCS.preset("xcslib"), not {value!r:.80}.'
+                )
             self._check_settings(value)
         super().__setattr__(name, value)
 
@@ -47,16 +67,32 @@ class Variant:
 
 def check_rule_fields(names: Any) -> None:
     if not isinstance(names, tuple | list) or len(names) > limits.RULE_FIELDS:
-        raise ValueError(f'rule_fields must be up to {limits.RULE_FIELDS} names, such as ("variance",).')
+        raise ValueError(
+            f'rule_fields must be up to {limits.RULE_FIELDS} names, such as ("variance",).'
+        )
     for name in names:
-        if not (isinstance(name, str) and name.isidentifier()) or name in TAKEN or names.count(name) > 1:
-            raise ValueError(f"rule_fields cannot have {name!r}: it is taken, or is no name.")
+        if (
+            not (isinstance(name, str) and name.isidentifier())
+            or name in TAKEN
+            or names.count(name) > 1
+        ):
+            raise ValueError(
+                f"rule_fields cannot have {name!r}: it is taken, or is no name."
+            )
 
 
 def parameters_of(variant: Variant | None) -> dict[str, Any]:
     found = {name: _plain(value) for name, value in _members(variant).items()}
-    names = [name for name in found if name[0] != "_" and name not in getattr(variant, "_state", ())]
-    return {name: found[name] for name in names if isinstance(found[name], int | float | str)}
+    names = [
+        name
+        for name in found
+        if name[0] != "_" and name not in getattr(variant, "_state", ())
+    ]
+    return {
+        name: found[name]
+        for name in names
+        if isinstance(found[name], int | float | str)
+    }
 
 
 def varied(variant: Variant, settings: XCS, parameters: Mapping[str, Any]) -> Variant:
@@ -68,8 +104,16 @@ def varied(variant: Variant, settings: XCS, parameters: Mapping[str, Any]) -> Va
 
 def methods_of(variant: Variant) -> dict[str, FunctionType]:
     """Those that the user wrote."""
-    found = {name: each for name, each in _members(variant).items() if inspect.isfunction(each)}
-    return {name: each for name, each in found.items() if not str(each.__module__).startswith("xcs_core.")}
+    found = {
+        name: each
+        for name, each in _members(variant).items()
+        if inspect.isfunction(each)
+    }
+    return {
+        name: each
+        for name, each in found.items()
+        if not str(each.__module__).startswith("xcs_core.")
+    }
 
 
 def source_of(variant: Variant) -> str:
@@ -85,18 +129,31 @@ def _set_parameters(variant: Variant, parameters: Mapping[str, Any]) -> None:
     known, kind = parameters_of(variant), type(variant).__name__
     for name, value in parameters.items():
         if name not in known:
-            advice = checks.suggestion(name, known) if known else "Declare it in the class, with a default."
+            advice = (
+                checks.suggestion(name, known)
+                if known
+                else "Declare it in the class, with a default."
+            )
             raise TypeError(f"{kind} has no parameter {name!r}. {advice}")
         value = _plain(value)
-        if not isinstance(value, str if isinstance(known[name], str) else int | float) or value != value:
-            raise ValueError(f"{kind}'s {name} must be something like {known[name]!r}, not {value!r:.80}.")
-        setattr(variant, name, float(value) if isinstance(known[name], float) else value)
+        if (
+            not isinstance(value, str if isinstance(known[name], str) else int | float)
+            or value != value
+        ):
+            raise ValueError(
+                f"{kind}'s {name} must be something like {known[name]!r}, not {value!r:.80}."
+            )
+        setattr(
+            variant, name, float(value) if isinstance(known[name], float) else value
+        )
 
 
 def _members(variant: object) -> dict[str, Any]:
     """As getattr would find them, without running any property."""
     spaces = [getattr(variant, "__dict__", {}), *map(vars, type(variant).__mro__)]
-    return dict(sorted({name: space[name] for space in spaces[::-1] for name in space}.items()))
+    return dict(
+        sorted({name: space[name] for space in spaces[::-1] for name in space}.items())
+    )
 
 
 def _plain(value: object) -> Any:

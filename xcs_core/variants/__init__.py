@@ -1,0 +1,1 @@
+"""A learner of one's own: CompiledXCS, PlainXCS, and what the two share."""
