@@ -1,4 +1,4 @@
-"""The lab's checks accept its solutions, and say what is wrong with the usual mistakes."""
+"""The lab's checks accept its solutions, and explain the usual mistakes."""
 
 import re
 from itertools import pairwise
@@ -12,7 +12,7 @@ MISTAKES = {
     "check(one_update, 840, 112)": "Use the old one",
     "check(matching, lambda condition, sensed: condition == sensed)": "'####'",
     "check(voting, lambda p, f: sum(p) / len(p))": "plain mean",
-    "check(voting, lambda p, f: sum(a * b for a, b in zip(p, f)))": "Divide by their sum",
+    "check(voting, lambda p, f: sum(a * b for a, b in zip(p, f)))": "by their sum",
     "check(general_rule, '########1#######')": "also matches",
     "check(general_rule, '########11######')": "There is one with more",
     "check(error_floor, 855, 290)": "mean distance",

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import xcs_core as xc
+from xcs_core.variants.plain.observations import as_bits
 from xcs_core.variants.plain.rules import Rule
-from xcs_core.variants.plain.worlds import as_bits
 
 WOODS1, SHORT = (
     xc.load_maze("woods1", slip=0.25),

@@ -1,4 +1,4 @@
-"""What a PlainXCS variant makes comes back and saves, and what an environment gets wrong is named."""
+"""What a PlainXCS variant makes comes back, and any environment is read rightly."""
 
 import os
 import signal
@@ -13,7 +13,7 @@ import pytest
 from gymnasium import spaces
 
 import xcs_core as xc
-from xcs_core.variants.plain.worlds import as_bits
+from xcs_core.variants.plain.observations import as_bits
 
 WOODS1, SHORT = xc.load_maze("woods1"), xc.Schedule(problems=20, max_steps=20)
 SMALL = xc.XCS(
@@ -183,3 +183,61 @@ def test_workers_stop_when_their_parent_is_terminated(tmp_path):
     for each in working:
         each.kill()
     assert (len(workers), working) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("space", "observation", "bits"),
+    [
+        (spaces.Box(0, 2**60 - 1, (1,), np.uint64), [2**59], "1" + "0" * 59),
+        (
+            spaces.Box(0, 2**60 - 1, (1,), np.uint64),
+            np.uint64([2**59 + 1]),
+            "1" + "0" * 58 + "1",
+        ),
+        (spaces.Box(0, 2**64 - 1, (1,), np.uint64), np.uint64([2**64 - 1]), "1" * 64),
+        (
+            spaces.Box(-(2**63), 2**63 - 1, (2,), np.int64),
+            np.int64([-(2**63), 2**63 - 1]),
+            "0" * 64 + "1" * 64,
+        ),
+        (spaces.Box(-128, 127, (1,), np.int8), np.int8([127]), "1" * 8),
+        (spaces.Box(0, 1, (2,), bool), np.array([True, False]), "10"),
+        (spaces.Discrete(2**60, start=1), float(2**59), "0" + "1" * 59),
+        (spaces.Discrete(4, start=2**63 - 4), np.uint64(2**63 - 2), "10"),
+        (spaces.MultiDiscrete([4, 2], start=[2**60, 0]), [2**60 + 1, 1.0], "011"),
+        (spaces.MultiDiscrete([200], np.uint8, start=[56]), [255], "11000111"),
+    ],
+)
+def test_whole_numbers_of_any_size_and_type_keep_every_bit(space, observation, bits):
+    assert as_bits(space, observation) == bits
+
+
+def test_too_many_actions_are_refused_before_they_are_listed():
+    environment = OneStep()
+    environment.action_space = spaces.Discrete(10**12)
+    with pytest.raises(ValueError, match="1,000,000,000,000 rules for each input"):
+        xc.PlainXCS().learn(environment, SHORT)
+
+
+def test_methods_can_read_the_finished_problems_and_a_rules_wildcards():
+    class Watching(xc.PlainXCS):
+        def choose_action(self, predictions, learning):
+            seen.append(self.problem)
+            return super().choose_action(predictions, learning)
+
+    seen = []
+    schedule = xc.Schedule(problems=3, final_tests=1, max_steps=1)
+    result = xc.run(Watching(), WOODS1, schedule, 2, n_jobs=1)
+    learner = Watching()
+    learner.learn(OneStep(), schedule)
+    assert seen == [0, 1, 2, 3] * 3
+    assert result.parameters == {}
+    assert learner.problem == 4
+
+    rule = learner.population[0]
+    rule.condition = "#1##0"
+    assert rule.wildcards == 3
+    with pytest.raises(AttributeError):
+        rule.wildcards = 0
+    with pytest.raises(AttributeError):
+        learner.problem = 0

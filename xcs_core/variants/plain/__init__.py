@@ -1,1 +1,1 @@
-"""XCS a second time, in ordinary Python, to be read and changed. It shares no code with the engine."""
+"""XCS again, in ordinary Python and without the engine, to be read and changed."""

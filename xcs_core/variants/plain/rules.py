@@ -1,6 +1,7 @@
 """A classifier."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 Action = tuple[Any, str]  # a move, and what is written to the register
@@ -22,9 +23,21 @@ class Rule:
     last_ga: int = 0
     origin: str = "covering"
 
+    @property
+    def wildcards(self) -> int:
+        return self.condition.count("#")
+
     def matches(self, situation: str) -> bool:
-        """Given another rule's condition, this says whether it is at least as general."""
-        for symbol, bit in zip(self.condition, situation, strict=True):
-            if symbol != "#" and symbol != bit:
+        """Given another rule's condition, this asks: am I at least as general?"""
+        if len(situation) != len(self.condition):
+            raise ValueError(f"{situation!r} is not as long as {self.condition!r}.")
+        for place, bit in _specified(self.condition):  # noqa: SIM110 (all is slower)
+            if situation[place] != bit:
                 return False
         return True
+
+
+@lru_cache(maxsize=2**15)  # matching is much of a run's time
+def _specified(condition: str) -> list[tuple[int, str]]:
+    """The bits that a condition asks for, with their places."""
+    return [(place, bit) for place, bit in enumerate(condition) if bit != "#"]

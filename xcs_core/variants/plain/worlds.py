@@ -1,26 +1,31 @@
 """Where a plain learner acts: one of our mazes, or a Gymnasium environment."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Sequence
+from math import isfinite
 from random import Random
 from typing import Any
-
-import numpy as np
 
 from ...mazes import MOVES, Maze
 from ...mazes.grid import FOOD
 from ...mazes.sampling import paid, sensed
 from ...mazes.solvers import TURNS
+from .observations import as_bits
 
 NULL_MOVE = "null"
 
 
 class World(ABC):
-    """A problem is solved when it ends by itself. It is also over when it has taken too many steps."""
+    """A problem is solved when it ends by itself, and over then or at the step cap."""
 
-    def __init__(self, moves: list[Any], max_steps: int) -> None:
-        self.moves, self.max_steps = moves, max_steps
-        self.steps, self.reward, self.is_solved, self.is_over = 0, 0.0, False, True
+    steps = 0
+    reward = 0.0  # the problem's total so far
+    is_solved = False
+    is_over = True
+
+    def __init__(self, moves: Sequence[Any], max_steps: int) -> None:
+        self.moves = moves
+        self.max_steps = max_steps
 
     @property
     def is_cut_short(self) -> bool:
@@ -29,7 +34,9 @@ class World(ABC):
 
     def begin(self) -> str:
         """Start a problem, and return the sensors' bits."""
-        self.steps, self.reward, self.is_solved, self.is_over = 0, 0.0, False, False
+        self.steps = 0
+        self.reward = 0.0
+        self.is_solved = self.is_over = False
         return self._begin()
 
     def step(self, move: Any) -> tuple[str, float]:
@@ -60,23 +67,25 @@ class MazeWorld(World):
         seed: int = 0,
         run: int = 0,
     ) -> None:
-        super().__init__([*MOVES, NULL_MOVE] if null_move else [*MOVES], max_steps)
-        self.maze, self.random = maze, Random(f"maze {seed} {run}")
+        super().__init__([*MOVES, NULL_MOVE] if null_move else MOVES, max_steps)
+        self.maze = maze
+        self.uniform = Random(f"maze {seed} {run}").random
         self.start = self.cell = 0  # places in maze.cells
 
     def _begin(self) -> str:
-        self.start = self.cell = int(self.random.random() * len(self.maze.cells))
-        return sensed(self.maze, self.cell, self.random.random)
+        self.start = self.cell = int(self.uniform() * len(self.maze.cells))
+        return sensed(self.maze, self.cell, self.uniform)
 
     def _step(self, move: Any) -> tuple[str, float, bool, bool]:
         if move != NULL_MOVE:
-            direction, turns = MOVES.index(move), TURNS[self.maze.slip_model]
-            if self.random.random() < self.maze.slips[self.cell]:
-                direction += turns[int(self.random.random() * len(turns))]
+            direction = MOVES.index(move)
+            if self.uniform() < self.maze.slips[self.cell]:
+                turns = TURNS[self.maze.slip_model]
+                direction += turns[int(self.uniform() * len(turns))]
             self.cell = int(self.maze.next_cell[self.cell, direction % len(MOVES)])
         if self.cell == FOOD:
-            return "", paid(self.maze, self.random.random), True, False
-        return sensed(self.maze, self.cell, self.random.random), 0.0, False, False
+            return "", paid(self.maze, self.uniform), True, False
+        return sensed(self.maze, self.cell, self.uniform), 0.0, False, False
 
 
 class GymWorld(World):
@@ -85,14 +94,16 @@ class GymWorld(World):
 
         if not isinstance(environment, Env):
             raise TypeError(
-                f"learn takes a Gymnasium environment, not {environment!r:.80}. run takes mazes."
+                f"learn takes a Gymnasium environment, not {environment!r:.80}. "
+                "run takes mazes."
             )
         actions = environment.action_space
         if not isinstance(actions, spaces.Discrete):
             raise ValueError(
                 f"XCS needs Discrete actions, and this environment has {actions}."
             )
-        super().__init__([int(actions.start) + k for k in range(actions.n)], max_steps)
+        first = int(actions.start)
+        super().__init__(range(first, first + int(actions.n)), max_steps)
         self.environment = environment
         self._seed: int | None = seed
 
@@ -104,56 +115,9 @@ class GymWorld(World):
     def _step(self, move: Any) -> tuple[str, float, bool, bool]:
         observation, reward, ended, given_up, _ = self.environment.step(move)
         sensors = as_bits(self.environment.observation_space, observation)
-        if not np.isfinite(float(reward)):
+        if not isfinite(reward):
             raise ValueError(
-                f"The environment paid the reward {reward}, and XCS needs a finite number."
+                f"The environment paid the reward {reward}, "
+                "and XCS needs a finite number."
             )
         return sensors, float(reward), bool(ended), bool(given_up)
-
-
-def as_bits(space: Any, observation: Any) -> str:
-    """Each number of an observation in binary, counted from the least that it can be."""
-    from gymnasium import spaces
-
-    if isinstance(space, spaces.Tuple):
-        if not np.iterable(observation) or len(list(observation)) != len(space):
-            raise _outside(space, observation)
-        return "".join(map(as_bits, space.spaces, observation))
-    if isinstance(space, spaces.Dict):
-        if not isinstance(observation, Mapping) or space.keys() - observation.keys():
-            raise _outside(space, observation)
-        return "".join(as_bits(part, observation[name]) for name, part in space.items())
-    least: Any
-    counts: Any
-    if isinstance(space, spaces.Discrete):
-        least, counts = space.start, space.n
-    elif isinstance(space, spaces.MultiDiscrete):
-        least, counts = space.start, space.nvec
-    elif isinstance(space, spaces.MultiBinary):
-        least, counts = 0, np.full(space.shape, 2)
-    elif (
-        isinstance(space, spaces.Box)
-        and np.dtype(space.dtype).kind in "biu"
-        and space.is_bounded()
-    ):
-        least, counts = space.low.astype(int), space.high.astype(int) - space.low + 1
-    else:
-        raise ValueError(
-            f"XCS needs discrete or binary observations, and this environment has {space}."
-        )
-    counts, given = np.ravel(counts), np.ravel(observation)
-    if given.shape != counts.shape or given.dtype.kind not in "biuf":
-        raise _outside(space, observation)
-    numbers = given - np.ravel(least)
-    if not np.all((numbers >= 0) & (numbers < counts) & (numbers == np.floor(numbers))):
-        raise _outside(space, observation)
-    return "".join(
-        f"{int(n):0{int(k - 1).bit_length()}b}"
-        for n, k in zip(numbers, counts, strict=True)
-    )
-
-
-def _outside(space: Any, observation: Any) -> ValueError:
-    return ValueError(
-        f"The observation {observation!r:.80} is not in the environment's space, {space}."
-    )

@@ -1,7 +1,7 @@
 """XCS, XCSμ and XCSM with Specify, from top to bottom.
 
-Sums use `fsum`, powers are products, and all chance comes from `Random.random`, because these give the
-same bits on every machine and in every version of Python.
+Sums use `fsum`, powers are products, and all chance comes from `Random.random`,
+because these give the same bits on every machine and in every version of Python.
 """
 
 from collections.abc import Sequence
@@ -13,13 +13,19 @@ from .base import PlainLearner
 from .rules import Action, Rule
 from .worlds import World
 
+TINY = 1e-150  # the least accuracy and fitness, since we divide by their sums
+AVERAGED = ("prediction", "error", "fitness", "noise", "set_size")
+
 
 class PlainXCS(PlainLearner):
-    """XCS with a method per idea. Override any of them, and give an instance to `xcs_core.run`."""
+    """XCS with a method per idea. Override any, and give an instance to `run`."""
 
     def solve(self, world: World, learning: bool) -> None:
         """One problem, from its first input to its end."""
-        sensors, register, reward = world.begin(), "0" * self.settings.memory_bits, 0.0
+        gamma = self.settings.gamma
+        sensors = world.begin()
+        register = "0" * self.settings.memory_bits
+        reward = 0.0
         self.action_set = []
         while not world.is_over:
             situation = sensors + register
@@ -27,84 +33,70 @@ class PlainXCS(PlainLearner):
             predictions = self.prediction_array(match_set)
             action = self.choose_action(predictions, learning)
             # Only now do we know what the previous step has led to.
-            self.reinforce(
-                reward + self.settings.gamma * max(predictions.values()), learning
-            )
+            self.reinforce(reward + gamma * max(predictions.values()), learning)
 
-            self.situation, self.action = situation, action
+            self.situation = situation
+            self.action = action
             self.action_set = [rule for rule in match_set if rule.action == action]
             move, written = action
             sensors, reward = world.step(move)
-            register = "".join(
-                old if new == "#" else new
-                for old, new in zip(register, written, strict=True)
-            )
+            register = overwritten(register, written)
             if world.is_solved:
                 self.reinforce(reward, learning)
-            elif (
-                world.is_cut_short
-            ):  # the task would go on, so what lies ahead still counts
+            elif world.is_cut_short:
+                # The task would go on, so what lies ahead still counts.
                 ahead = self.prediction_array(self.match(sensors + register))
-                self.reinforce(
-                    reward + self.settings.gamma * max(ahead.values()), learning
-                )
-            self.time += learning
+                self.reinforce(reward + gamma * max(ahead.values()), learning)
+            if learning:
+                self.time += 1
 
     def match(self, situation: str) -> list[Rule]:
         """The match set [M], after covering any action that it lacks."""
         match_set = [rule for rule in self.population if rule.matches(situation)]
         present = {rule.action for rule in match_set}
-        for written in map("".join, product("#01", repeat=self.settings.memory_bits)):
-            for move in self.moves:
-                if (move, written) not in present:
-                    self.delete_down_to(self.settings.population_size - 1)
-                    match_set.append(self.cover(situation, (move, written)))
-                    self.population.append(match_set[-1])
-                    for name in self.rule_fields:  # a variant's own numbers
-                        vars(match_set[-1]).setdefault(name, 0.0)
-        return [
-            rule for rule in match_set if rule.numerosity > 0
-        ]  # making room may have cost some
+        for action in all_actions(self.moves, self.settings.memory_bits):
+            if action not in present:
+                self.delete_down_to(self.settings.population_size - 1)
+                rule = self.cover(situation, action)
+                for name in self.rule_fields:  # a variant's own numbers
+                    vars(rule).setdefault(name, 0.0)
+                self.population.append(rule)
+                match_set.append(rule)
+        return alive(match_set)  # making room may have cost some
 
     def cover(self, situation: str, action: Action) -> Rule:
         """A new rule for this situation, with each bit turned to # by the chance P#."""
-        settings, bits = self.settings, self.settings.memory_bits
-        chances = [settings.wildcards] * (len(situation) - bits) + [
-            settings.internal_wildcards
-        ] * bits
-        symbols = [
-            "#" if self.chance(p) else bit
-            for bit, p in zip(situation, chances, strict=True)
-        ]
-        return Rule(
-            "".join(symbols), action, settings.initial_prediction, last_ga=self.time
-        )
+        settings = self.settings
+        sensor_bits = len(situation) - settings.memory_bits
+        condition = ""
+        for place, bit in enumerate(situation):
+            is_sensor = place < sensor_bits
+            rate = settings.wildcards if is_sensor else settings.internal_wildcards
+            condition += "#" if self.chance(rate) else bit
+        return Rule(condition, action, settings.initial_prediction, last_ga=self.time)
 
     def prediction_array(self, match_set: list[Rule]) -> dict[Action, float]:
-        """For each action, the mean of its rules' predictions, weighted by their fitness."""
+        """For each action, the mean of its rules' predictions, weighted by fitness."""
         advocates: dict[Action, list[Rule]] = {}
         for rule in match_set:
             advocates.setdefault(rule.action, []).append(rule)
-        return {
-            action: fsum(r.prediction * r.fitness for r in rules)
-            / fsum(r.fitness for r in rules)
-            for action, rules in advocates.items()
-        }
+        predictions = {}
+        for action, rules in advocates.items():
+            weighted = fsum(rule.prediction * rule.fitness for rule in rules)
+            predictions[action] = weighted / fsum(rule.fitness for rule in rules)
+        return predictions
 
     def choose_action(self, predictions: dict[Action, float], learning: bool) -> Action:
         """While learning, sometimes any action. Otherwise one of the best."""
         if learning and self.chance(self.settings.exploration_rate):
             return self.any_of(list(predictions))
-        best = max(predictions.values())
-        return self.any_of(
-            [action for action in predictions if predictions[action] == best]
-        )
+        highest = max(predictions.values())
+        best = [action for action in predictions if predictions[action] == highest]
+        return self.any_of(best)
 
     def reinforce(self, payoff: float, learning: bool) -> None:
         """Pay the action set [A]. In a learning problem it may then breed."""
-        action_set = [
-            rule for rule in self.action_set if rule.numerosity > 0
-        ]  # not deleted meanwhile
+        action_set = alive(self.action_set)  # some may have been deleted meanwhile
         if not action_set:
             return
         self.update(action_set, payoff)
@@ -119,21 +111,18 @@ class PlainXCS(PlainLearner):
     def update(self, action_set: list[Rule], payoff: float) -> None:
         """Move each rule's error and prediction towards what has just happened."""
         settings = self.settings
-        size = sum(rule.numerosity for rule in action_set)
+        size = copies(action_set)
         least_error = min(rule.error for rule in action_set)
         for rule in action_set:
             rule.experience += 1
-            rate = max(
-                settings.beta, 1 / rule.experience
-            )  # a young rule takes the plain mean (MAM)
+            # A young rule takes the plain mean of what it has seen (MAM).
+            rate = max(settings.beta, 1 / rule.experience)
             miss = abs(payoff - rule.prediction)
             if settings.estimate_noise:  # XCSμ
                 rule.noise += settings.noise_beta * (least_error - rule.noise)
-                miss = (
-                    miss - rule.noise
-                    if miss >= rule.noise
-                    else settings.error_threshold
-                )
+                miss -= rule.noise
+                if miss < 0:
+                    miss = settings.error_threshold
             rule.error += rate * (miss - rule.error)
             rule.prediction += rate * (payoff - rule.prediction)
             rule.set_size += rate * (size - rule.set_size)
@@ -143,11 +132,8 @@ class PlainXCS(PlainLearner):
         settings = self.settings
         if rule.error <= settings.error_threshold:
             return 1.0
-        return max(
-            settings.alpha
-            * prod([settings.error_threshold / rule.error] * settings.nu),
-            1e-150,
-        )
+        ratio = settings.error_threshold / rule.error
+        return max(settings.alpha * prod([ratio] * settings.nu), TINY)
 
     def update_fitness(self, action_set: list[Rule]) -> None:
         """Fitness follows a rule's share of the accuracy in [A]."""
@@ -155,10 +141,8 @@ class PlainXCS(PlainLearner):
         total = fsum(accuracies)
         for rule, accuracy in zip(action_set, accuracies, strict=True):
             share = accuracy / total if total else 0.0
-            # A fitness of 0 would leave an action's prediction undefined.
-            rule.fitness = max(
-                rule.fitness + self.settings.beta * (share - rule.fitness), 1e-150
-            )
+            rule.fitness += self.settings.beta * (share - rule.fitness)
+            rule.fitness = max(rule.fitness, TINY)
 
     def run_ga(self, action_set: list[Rule]) -> None:
         """The genetic algorithm: two parents from [A] have two children."""
@@ -170,9 +154,8 @@ class PlainXCS(PlainLearner):
             self.crossover(*children)
         for child in children:
             self.mutate(child)
-            subsumers = [
-                rule for rule in parents + action_set if self.subsumes(rule, child)
-            ]
+            elders = parents + action_set
+            subsumers = [rule for rule in elders if self.subsumes(rule, child)]
             if subsumers:
                 subsumers[0].numerosity += 1
             else:
@@ -185,70 +168,61 @@ class PlainXCS(PlainLearner):
     def offspring(self, parent: Rule, origin: str) -> Rule:
         """A copy that has yet to prove itself."""
         child = copy(parent)
-        child.numerosity, child.experience, child.origin = (
-            1,
-            self.settings.child_experience,
-            origin,
-        )
+        child.origin = origin
+        child.numerosity = 1
+        child.experience = self.settings.child_experience
         child.fitness *= 0.1
         child.noise *= self.settings.inherited_noise
         return child
 
     def crossover(self, one: Rule, other: Rule) -> None:
         """Swap the conditions' ends after a random cut, and average the numbers."""
-        first, second = one.condition, other.condition
+        first = one.condition
+        second = other.condition
         cut = self.any_of(range(1, len(first)) or [0])
-        one.condition, other.condition = (
-            first[:cut] + second[cut:],
-            second[:cut] + first[cut:],
-        )
-        for name in (
-            "prediction",
-            "error",
-            "fitness",
-            "noise",
-            "set_size",
-            *self.rule_fields,
-        ):
+        one.condition = first[:cut] + second[cut:]
+        other.condition = second[:cut] + first[cut:]
+        for name in (*AVERAGED, *self.rule_fields):
             average = (getattr(one, name) + getattr(other, name)) / 2
             setattr(one, name, average)
             setattr(other, name, average)
 
     def mutate(self, child: Rule) -> None:
-        """A symbol of the condition may turn to #, or from # to the situation's bit. So it still matches."""
-        rate = self.settings.mutation_rate
-        child.condition = "".join(
-            (bit if symbol == "#" else "#") if self.chance(rate) else symbol
-            for symbol, bit in zip(child.condition, self.situation, strict=True)
-        )
+        """A bit may turn to #, and a # to the situation's bit. So it still matches."""
+        symbols = list(child.condition)
+        for place, bit in enumerate(self.situation):
+            if self.chance(self.settings.mutation_rate):
+                symbols[place] = bit if symbols[place] == "#" else "#"
+        child.condition = "".join(symbols)
         child.action = self.mutate_action(child.action)
 
     def mutate_action(self, action: Action) -> Action:
-        """A move's number is written in bits, or for XCSM's nine moves in two ternary symbols."""
-        rate, base = self.settings.mutation_rate, 3 if len(self.moves) == 9 else 2
-        number, place = self.moves.index(action[0]), 1
+        """Each digit of the move's number may change, and each symbol it writes."""
+        rate = self.settings.mutation_rate
+        move, written = action
+        number = self.moves.index(move)
+        base = 3 if len(self.moves) == 9 else 2  # XCSM's moves are two ternary digits
+        place = 1
         while place < len(self.moves):
             if self.chance(rate):
                 digit = number // place % base
-                number += place * (
-                    self.any_of([d for d in range(base) if d != digit]) - digit
-                )
+                others = [other for other in range(base) if other != digit]
+                number += place * (self.any_of(others) - digit)
             place *= base
-        written = [
-            self.any_of("#01".replace(s, "")) if self.chance(rate) else s
-            for s in action[1]
-        ]
-        return self.moves[number] if number < len(self.moves) else action[0], "".join(
-            written
-        )
+        if number < len(self.moves):
+            move = self.moves[number]
+
+        symbols = list(written)
+        for place, symbol in enumerate(written):
+            if self.chance(rate):
+                symbols[place] = self.any_of("#01".replace(symbol, ""))
+        return move, "".join(symbols)
 
     def subsumes(self, rule: Rule, child: Rule) -> bool:
         """An experienced, accurate rule absorbs a child that says nothing new."""
-        proven = rule.experience > self.settings.subsumption_experience
-        accurate = rule.error < self.settings.error_threshold
         return (
-            proven
-            and accurate
+            rule.experience > self.settings.subsumption_experience
+            and rule.error < self.settings.error_threshold
             and rule.action == child.action
             and rule.matches(child.condition)
         )
@@ -260,16 +234,15 @@ class PlainXCS(PlainLearner):
         return experienced and error > 0 and error >= 2 * mean(self.population, "error")
 
     def specify(self, action_set: list[Rule]) -> Rule:
-        """A copy of a rule that errs, with some of its # filled in from the situation."""
-        parent = self.roulette(
-            action_set, [rule.error * rule.numerosity for rule in action_set]
-        )
-        child = self.offspring(parent, "Specify")
+        """A copy of a rule that errs, with some # filled in from the situation."""
+        errors = [rule.error * rule.numerosity for rule in action_set]
+        child = self.offspring(self.roulette(action_set, errors), "Specify")
         child.last_ga = self.time
-        child.condition = "".join(
-            bit if symbol == "#" and self.chance(self.settings.specify_rate) else symbol
-            for symbol, bit in zip(child.condition, self.situation, strict=True)
-        )
+        symbols = list(child.condition)
+        for place, bit in enumerate(self.situation):
+            if symbols[place] == "#" and self.chance(self.settings.specify_rate):
+                symbols[place] = bit
+        child.condition = "".join(symbols)
         return child
 
     def insert(self, new: Rule) -> None:
@@ -281,9 +254,10 @@ class PlainXCS(PlainLearner):
         self.population.append(new)
 
     def delete_down_to(self, size: int) -> None:
-        """Remove one copy at a time, each with a chance in proportion to its rule's vote."""
-        while (count := sum(rule.numerosity for rule in self.population)) > size:
-            mean_fitness = fsum(rule.fitness for rule in self.population) / count
+        """Remove one copy at a time, with a chance in proportion to its rule's vote."""
+        while copies(self.population) > size:
+            total_fitness = fsum(rule.fitness for rule in self.population)
+            mean_fitness = total_fitness / copies(self.population)
             votes = [self.deletion_vote(rule, mean_fitness) for rule in self.population]
             victim = self.roulette(self.population, votes)
             victim.numerosity -= 1
@@ -291,16 +265,36 @@ class PlainXCS(PlainLearner):
                 self.population.remove(victim)
 
     def deletion_vote(self, rule: Rule, mean_fitness: float) -> float:
-        """Rules in crowded action sets go first, and so do experienced rules of very low fitness."""
-        vote, fitness = rule.set_size * rule.numerosity, rule.fitness / rule.numerosity
+        """Rules in crowded action sets go first, and so do experienced, unfit rules."""
+        vote = rule.set_size * rule.numerosity
+        fitness = rule.fitness / rule.numerosity
         experienced = rule.experience > self.settings.deletion_experience
         if experienced and fitness < self.settings.low_fitness * mean_fitness:
             vote *= mean_fitness / fitness
         return vote
 
 
+def all_actions(moves: Sequence[object], memory_bits: int) -> list[Action]:
+    """Each move, with each thing that can be written to the register."""
+    writings = map("".join, product("#01", repeat=memory_bits))
+    return [(move, written) for written, move in product(writings, moves)]
+
+
+def overwritten(register: str, written: str) -> str:
+    """The register after an action, whose # leave their bits as they are."""
+    pairs = zip(register, written, strict=True)
+    return "".join(old if new == "#" else new for old, new in pairs)
+
+
+def alive(rules: Sequence[Rule]) -> list[Rule]:
+    return [rule for rule in rules if rule.numerosity > 0]
+
+
+def copies(rules: Sequence[Rule]) -> int:
+    return sum(rule.numerosity for rule in rules)
+
+
 def mean(rules: Sequence[Rule], name: str) -> float:
     """The mean of one of the rules' numbers, with each copy counted."""
-    return fsum(getattr(rule, name) * rule.numerosity for rule in rules) / sum(
-        r.numerosity for r in rules
-    )
+    total = fsum(getattr(rule, name) * rule.numerosity for rule in rules)
+    return total / copies(rules)
