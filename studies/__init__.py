@@ -1,1 +1,1 @@
-"""The searches and stored studies behind the notebooks, and the pages that are made from them."""
+"""The searches and stored studies behind the notebooks, and the generated pages."""

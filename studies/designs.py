@@ -1,4 +1,4 @@
-"""What each wide study runs. `python -m studies.make_tables` writes these designs into the package."""
+"""What each wide study runs. make_tables.py writes these designs into the package."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -11,20 +11,16 @@ from xcs_core import XCS, Maze, QLearning, Schedule, limits, load_maze
 from xcs_core.mazes.maze import SLIP_MODELS
 from xcs_core.replication.paper_1999 import LEARNERS, STRIPS, strip_maze
 from xcs_core.replication.readings import PRESETS, Reading, role
-from xcs_core.replication.scores import describe
 from xcs_core.replication.wide_studies import THE_PRESET
 from xcs_core.results.bootstrap import FEWEST_RUNS
-from xcs_core.runs.jobs import Job
-from xcs_core.settings import LearnerSettings
 
 from . import published
+from .design_rows import FEW_RUNS, Row, experiment
 from .open_choices import single_changes
-
-Row = dict[str, Any]
 
 SLIPS = (0.0, 0.1, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6)
 STRIP_SLIPS = (0.5, 0.75, 1.0)
-FEW_RUNS, OPEN_CHOICE_RUNS = 10, 20
+OPEN_CHOICE_RUNS = 20
 MAZE5_LEARNERS: dict[str, Any] = {
     "XCS": {},
     "without #": LEARNERS["XCS without generalisation"],
@@ -111,21 +107,6 @@ GATED: dict[str, Any] = {
 }
 
 
-def experiment(
-    labels: Sequence[str],
-    learner: LearnerSettings,
-    maze: Maze,
-    schedule: Schedule,
-    most_runs: int = FEW_RUNS,
-) -> Row:
-    """`labels` are the preset, the variant and the series."""
-    row: Row = dict(zip(("preset", "variant", "series"), labels, strict=True))
-    return row | {
-        "most_runs": most_runs,
-        "experiment": describe(Job(learner, maze, schedule, 0)),
-    }
-
-
 def beside_q_learning(
     preset: str, variant: str, maze: Maze, learners: Sequence[str]
 ) -> Iterator[Row]:
@@ -168,7 +149,7 @@ def open_choices(preset: str, runs: int = OPEN_CHOICE_RUNS) -> Iterator[Row]:
 
 
 def maze5_check() -> Iterator[Row]:
-    """Lanzi's experiment in "An Analysis of Generalization in the XCS Classifier System"."""
+    """From "An Analysis of Generalization in the XCS Classifier System"."""
     for preset, wildcards, label in product(
         ("lanzi1999", *PRESETS[1999]), (0.1, 0.3), MAZE5_LEARNERS
     ):
@@ -179,7 +160,7 @@ def maze5_check() -> Iterator[Row]:
 
 
 def maze5_cap() -> Iterator[Row]:
-    """The check with other step caps. The longer run tells a slow learner from one that never settles."""
+    """With other caps. The longer run tells a slow learner from an unstable one."""
     schedules = {f"cap {steps}": Schedule(max_steps=steps) for steps in (500, 100, 50)}
     schedules["cap 50, three times as long"] = Schedule(problems=18_000, max_steps=50)
     for preset, series, label in product(
@@ -257,7 +238,7 @@ def benchmark() -> Iterator[Row]:
 
 
 def gated() -> Iterator[Row]:
-    """The benchmark's mazes on its schedule, and the two harder ones for five times as long."""
+    """The benchmark's mazes, and the two harder ones for five times as long."""
     learner, long = (
         XCS.preset("xcsm_lambda", **GATED),
         published.SCHEDULE.replace(problems=50_000),

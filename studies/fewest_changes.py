@@ -1,7 +1,8 @@
 """What Woods102 needs beside λ-returns: python -m studies.fewest_changes
 
-It starts from the 1998 departure, and puts back `lanzi1998`'s value of one setting after another, keeping
-each step that leaves XCSM2 with Specify optimal. It ends when no single setting can be put back.
+It starts from the 1998 departure, and puts back `lanzi1998`'s value of one setting
+after another, keeping each step that leaves XCSM2 with Specify optimal.
+It ends when no single setting can be put back.
 """
 
 from pathlib import Path

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -32,32 +33,38 @@ def records() -> dict[str, dict[str, Any]]:
 
 
 def link(record: dict[str, Any]) -> str:
-    return f"[{record['claim']}](../notebooks/{record['notebook']}#{record['claim'].lower()})"
+    claim = record["claim"]
+    return f"[{claim}](../notebooks/{record['notebook']}#{claim.lower()})"
 
 
 def picture(figure: str) -> bytes:
-    named = (
-        each
-        for _, each in all_outputs()
-        if each.get("metadata", {}).get("name") == figure
-    )
-    return base64.b64decode(next(named)["data"]["image/png"])
+    output = next(each for each in _outputs() if _name(each) == figure)
+    return base64.b64decode(output["data"]["image/png"])
 
 
 def table_cell(figure: str, row: str, column: str) -> str:
-    """From the first table after a figure that has this column: the row whose first cells are `row`."""
-    following = iter(each for _, each in all_outputs())
-    next(each for each in following if each.get("metadata", {}).get("name") == figure)
+    """From the first table after a figure that has this column.
+
+    `row` gives the first cells of the row, as in "as stated / XCS".
+    """
+    wanted = row.split(" / ")
+    following = dropwhile(lambda each: _name(each) != figure, _outputs())
     for output in following:
         lines = "".join(output.get("data", {}).get("text/markdown", "")).splitlines()
-        cells = [
-            re.split(r" \| ", line[2:-2]) for line in lines if line.startswith("| ")
-        ]
-        if cells and column in cells[0]:
-            wanted = row.split(" / ")
-            return str(
-                next(each for each in cells if each[: len(wanted)] == wanted)[
-                    cells[0].index(column)
-                ]
-            )
+        rows = [_cells(line) for line in lines if line.startswith("| ")]
+        if rows and column in rows[0]:
+            cells = next(each for each in rows if each[: len(wanted)] == wanted)
+            return cells[rows[0].index(column)]
     raise LookupError(f"No table after {figure} has the column {column!r}.")
+
+
+def _outputs() -> Iterator[dict[str, Any]]:
+    return (output for _, output in all_outputs())
+
+
+def _name(output: dict[str, Any]) -> Any:
+    return output.get("metadata", {}).get("name")
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]]

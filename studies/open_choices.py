@@ -88,7 +88,7 @@ SOURCES: dict[str, tuple[Any, str]] = {
     "update_order": ("error_first", "Wilson"),
     "ga_clock": ("learning_steps", "xcslib"),
 }
-# The searches for 1999 may try other readings of these. They keep the rest of the sources.
+# The searches for 1999 may try other readings of these, and keep the other sources.
 CONTESTED = (
     "covered_start",
     "child_start",
@@ -99,7 +99,7 @@ CONTESTED = (
 
 
 def single_changes(preset: str) -> dict[str, dict[str, Any]]:
-    """Each choice changed on its own: to every other word, or to the next number on either side."""
+    """Each choice alone: to every other word, or the next number on either side."""
     learner, found = XCS.preset(preset), {}
     first_1999 = OPEN_CHOICES["lanzi1999_v2"] | {"covering_rounds": (1, 10)}
     for name, readings in (

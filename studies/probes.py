@@ -1,4 +1,4 @@
-"""Short runs that between them use every mechanism. Their bits tell one engine from another."""
+"""Short runs that use every mechanism. Their bits tell one engine from another."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from xcs_core import XCS, QLearning, Schedule, load_maze
 from xcs_core.runs.jobs import Job
 
-# Small and busy, so that deletion, the GA, Specify and subsumption all act within a few thousand steps.
+# Small and busy, so that deletion, the GA, Specify and subsumption all act soon.
 BUSY: dict[str, Any] = {
     "population_size": 150,
     "covering": "empty",

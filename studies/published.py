@@ -1,7 +1,8 @@
-"""The aliased mazes on which anticipatory classifier systems are compared, and the best figure for each.
+"""The mazes on which anticipatory classifier systems are compared, and their records.
 
-The figures are means of 30 runs by Romain Orhand, quoted from the raw data in the history of his
-repository RomainOr/Reasoning-with-ALCS. They were not checked against the printed papers.
+The figures are means of 30 runs by Romain Orhand, quoted from the raw data in the
+history of his repository RomainOr/Reasoning-with-ALCS. They were not checked against
+the printed papers.
 """
 
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from xcs_core import Schedule
 
 SLIP = 0.25  # under the uniform model
 SCHEDULE = Schedule(problems=10_000, alternate=True, max_steps=100, final_tests=500)
-# No more problems before the scored ones than the published systems had, of whatever kind.
+# No more problems before the scored ones than the published systems had in all.
 EQUAL_SCHEDULE = SCHEDULE.replace(problems=6000)
 
 

@@ -1,4 +1,7 @@
-"""Run the committed notebooks and keep their outputs: python -m studies.refresh_notebooks [NOTEBOOK ...]"""
+"""Run the committed notebooks, and keep their outputs.
+
+python -m studies.refresh_notebooks [NOTEBOOK ...]
+"""
 
 import argparse
 import sys
@@ -14,7 +17,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh(path: Path, environment: dict[str, str]) -> None:
-    """Take over the outputs and nothing else, so that timestamps and widget state never reach the file."""
+    """Take over only the outputs, so that no timestamp or widget state is saved."""
     with TemporaryDirectory() as folder:
         scratch = Path(folder) / path.name
         execute(path, scratch, {}, environment)

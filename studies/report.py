@@ -1,7 +1,7 @@
 """docs/report.md is report.md here, with the notebooks' numbers and figures in it.
 
-{S5} links to a verdict, {S5 stated 0} and {S5 departure 1} are the values of its parts, and
-{FIGURE | ROW | COLUMN} is a cell of the table that follows a figure.
+{S5} links to a verdict, {S5 stated 0} and {S5 departure 1} are the values of its parts,
+and {FIGURE | ROW | COLUMN} is a cell of the table that follows a figure.
 """
 
 import re
@@ -11,25 +11,33 @@ from .findings import ROOT, link, picture, records, table_cell
 
 TEMPLATE = Path(__file__).with_name("report.md")
 NOTICE = "<!-- Edit studies/report.md, and run python -m studies.scorecard. -->\n"
+VALUES = {"stated": "values", "departure": "departure_values"}
+SIGNS = {"≥": "at least", "≤": "at most", "≈": "about"}
 
 
 def report_files(summary: str) -> dict[Path, bytes]:
-    found = records()
+    verdicts = records()
 
-    def filled(field: re.Match[str]) -> str:
-        if field[1] == "summary":
+    def filled(match: re.Match[str]) -> str:
+        field = match[1]
+        if field == "summary":
             return summary
-        if " | " in field[1]:
-            return table_cell(*field[1].split(" | "))
-        claim, *rest = field[1].split()
-        if not rest:
-            return link(found[claim])
-        values = found[claim]["values" if rest[0] == "stated" else "departure_values"]
-        return str(values.split("; ")[int(rest[1])])
+        if " | " in field:
+            return _in_words(table_cell(*field.split(" | ")))
+        if field in verdicts:
+            return link(verdicts[field])
+        claim, preset, part = field.split()
+        values = verdicts[claim][VALUES[preset]].split("; ")
+        return _in_words(values[int(part)])
 
     text = re.sub(r"\{(.+?)\}", filled, TEMPLATE.read_text("utf-8"))
-    figures = {
-        ROOT / f"docs/{name}.png": picture(name)
-        for name in re.findall(r"\]\(([\w-]+)\.png\)", text)
-    }
-    return {ROOT / "docs/report.md": (NOTICE + text).encode(), **figures}
+    files = {ROOT / "docs/report.md": (NOTICE + text).encode()}
+    for name in re.findall(r"\]\(([\w-]+)\.png\)", text):
+        files[ROOT / f"docs/{name}.png"] = picture(name)
+    return files
+
+
+def _in_words(value: str) -> str:
+    """A bound says so, and leaves its share of capped tests to the notebook."""
+    first, *rest = value.split()
+    return f"{SIGNS[first]} {rest[0]}" if first in SIGNS else value

@@ -1,17 +1,22 @@
-"""Write the scorecard, the report and the tables of settings: python -m studies.scorecard
+"""Write the scorecard, the report and the tables of settings.
 
-Verdicts come from the committed notebooks. A test fails when these pages are out of date.
+    python -m studies.scorecard
+
+Verdicts come from the committed notebooks. A test fails when these pages are stale.
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from xcs_core.notebook.show.of_anything import markdown_table
+import pandas as pd
+
 from xcs_core.notebook.show.of_claims import PREFIXES
 from xcs_core.replication import CLAIMS
-from xcs_core.replication.claims import FAILURE, MECHANISM, SUCCESS
+from xcs_core.replication.claims import Claim
 from xcs_core.replication.criteria import INCONCLUSIVE, REPLICATED
 from xcs_core.replication.readings import PRESETS
 from xcs_core.settings import (
@@ -26,138 +31,153 @@ from xcs_core.settings import (
 from .findings import ROOT, link, records
 from .open_choices import OPEN_CHOICES, SOURCES
 from .report import report_files
+from .topics import SETTINGS_BY_TOPIC
 
 TOPICS = {1999: "slip and XCSμ", 1998: "memory and XCSM"}
+PAGES = ("README.md", "docs/scorecard.md", "docs/settings.md", "docs/choices.md")
+BLOCK = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def summary() -> str:
-    """How many claims of each kind replicate. Those on the reconstructed maze are counted apart."""
-    rows, found = [], records()
+    """How many claims of each group replicate."""
+    found = records()
+    rows = []
     for year, topic in TOPICS.items():
-        groups: dict[str, list[str]] = {
-            f"of {kind}": [] for kind in (SUCCESS, FAILURE, MECHANISM)
-        }
-        for claim in (each for each in CLAIMS.values() if each.year == year):
-            group = (
-                "in a reconstructed maze" if claim.reconstructed else f"of {claim.kind}"
-            )
-            groups.setdefault(group, []).append(claim.name)
+        groups = defaultdict(list)
+        for claim in _claims(year):
+            groups[_group(claim)].append(found[claim.name])
         for label, prefix in PREFIXES.items():
             row = {"claims replicated": f"{year}, {topic}, {label}"}
-            for group, names in groups.items():
-                replicated = sum(
-                    found[name][f"{prefix}verdict"] == REPLICATED for name in names
-                )
-                row[group] = f"{replicated} of {len(names)}"
+            for group, members in groups.items():
+                verdicts = [record[f"{prefix}verdict"] for record in members]
+                row[group] = f"{verdicts.count(REPLICATED)} of {len(verdicts)}"
             rows.append(row)
-    return markdown_table(rows)
+    return _table(rows)
 
 
 def claims_table(year: int) -> str:
     found = records()
-    lines = [
-        f"| claim | kind | the paper says | {' | '.join(PREFIXES)} |",
-        "|---" * 5 + "|",
-    ]
-    for claim in (each for each in CLAIMS.values() if each.year == year):
+    rows = []
+    for claim in _claims(year):
         record = found[claim.name]
-        cells = [
-            f'<a id="{claim.name.lower()}"></a>{link(record)}',
-            claim.kind,
-            f"{claim.text}. *“{claim.quotation}”* ({claim.where})",
-            *(outcome(record, prefix) for prefix in PREFIXES.values()),
-        ]
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines)
-
-
-def outcome(record: dict[str, Any], prefix: str) -> str:
-    verdict, fragile, values, distance = (
-        record[prefix + name] for name in ("verdict", "fragile", "values", "distance")
-    )
-    miss = f", misses by {distance:.2g}" if distance else ""
-    together = f"; seeds 0 to 2 together: {record[f'{prefix}pooled_verdict']}" * (
-        verdict == INCONCLUSIVE
-    )
-    return f"**{verdict}**{', fragile' * bool(fragile)} ({values}){miss}{together}"
+        row = {
+            "claim": f'<a id="{claim.name.lower()}"></a>{link(record)}',
+            "kind": claim.kind,
+            "the paper says": f"{claim.text}. *“{claim.quotation}”* ({claim.where})",
+        }
+        for label, prefix in PREFIXES.items():
+            row[label] = _outcome(record, prefix)
+        rows.append(row)
+    return _table(rows)
 
 
 def choices_table(year: int) -> str:
-    """Each preset's reading of each open choice, whether a source gives that reading, and the source."""
+    """Each preset's reading of each open choice, and whether a source gives it."""
     stated, departure = PRESETS[year]
-    lines = [
-        f"| setting | `{stated}` | `{departure}` | readings | source |",
-        "|---" * 5 + "|",
-    ]
+    rows = []
     for name in OPEN_CHOICES[stated] | OPEN_CHOICES[departure]:
-        tried = [OPEN_CHOICES[preset].get(name, ()) for preset in PRESETS[year]]
         sourced, source = SOURCES.get(name, (None, ""))
-        values = [getattr(XCS.preset(preset), name) for preset in PRESETS[year]]
-        chosen = [
-            f"{_brief(value)} ({'sourced' if value == sourced else 'fitted'})"
-            if readings
-            else ""
-            for value, readings in zip(values, tried, strict=True)
-        ]
-        everything = ", ".join(map(_brief, sorted({*tried[0], *tried[1]})))
-        source = source and f"{_brief(sourced)}: {source}"
-        lines.append(f"| `{name}` | {' | '.join(chosen)} | {everything} | {source} |")
-    return "\n".join(lines)
+        row = {"setting": f"`{name}`"}
+        tried = set()
+        for preset in PRESETS[year]:
+            readings = OPEN_CHOICES[preset].get(name, ())
+            tried |= set(readings)
+            value = getattr(XCS.preset(preset), name)
+            origin = "sourced" if value == sourced else "fitted"
+            row[f"`{preset}`"] = f"{_brief(value)} ({origin})" if readings else ""
+        row["readings"] = ", ".join(map(_brief, sorted(tried)))
+        row["source"] = f"{_brief(sourced)}: {source}" if source else ""
+        rows.append(row)
+    return _table(rows)
+
+
+def settings_table(kind: type[Settings], names: Iterable[str] = ()) -> str:
+    """Of the settings with these names, or else of all."""
+    by_name = {each.name: each for each in fields(kind)}
+    rows = []
+    for name in names or by_name:
+        default = by_name[name].default
+        allowed = by_name[name].metadata["allowed"]
+        if isinstance(default, str):
+            values = ", ".join(f"`{choice}`" for choice in allowed)
+        else:
+            values = " to ".join(f"{limit:g}" for limit in allowed)
+        if isinstance(default, float):
+            default = round(default, 3)
+        row = {"setting": f"`{name}`", "default": f"`{default}`", "allowed": values}
+        rows.append(row | {"meaning": by_name[name].metadata["meaning"]})
+    return _table(rows)
+
+
+def presets_table(presets: dict[str, dict[str, Any]]) -> str:
+    rows = []
+    for name, changes in presets.items():
+        listed = [f"`{setting}={value!r}`" for setting, value in changes.items()]
+        differences = ", ".join(listed) or "nothing"
+        rows.append(
+            {"preset": f"`{name}`", "differs from the defaults in": differences}
+        )
+    return _table(rows)
+
+
+def generated() -> dict[Path, bytes]:
+    """What each file should hold. In a page, only what is between markers changes."""
+    blocks = {
+        "summary": summary(),
+        "QLearning": settings_table(QLearning),
+        "Schedule": settings_table(Schedule),
+        "learner presets": presets_table(LEARNER_PRESETS),
+        "schedule presets": presets_table(SCHEDULE_PRESETS),
+    }
+    for year in TOPICS:
+        blocks[f"claims {year}"] = claims_table(year)
+        blocks[f"choices {year}"] = choices_table(year)
+    for topic, names in SETTINGS_BY_TOPIC.items():
+        blocks[topic] = settings_table(XCS, names.split())
+
+    def filled(match: re.Match[str]) -> str:
+        opening, name, closing = match.groups()
+        return f"{opening}{blocks[name]}\n{closing}"
+
+    files = report_files(blocks["summary"])
+    for page in PAGES:
+        text = (ROOT / page).read_text("utf-8")
+        files[ROOT / page] = BLOCK.sub(filled, text).encode()
+    return files
+
+
+def _claims(year: int) -> list[Claim]:
+    return [claim for claim in CLAIMS.values() if claim.year == year]
+
+
+def _group(claim: Claim) -> str:
+    if claim.reconstructed:
+        return "in a reconstructed maze"
+    return "of the explanation" if claim.explanation else f"of {claim.kind}"
+
+
+def _outcome(record: dict[str, Any], prefix: str) -> str:
+    verdict = record[f"{prefix}verdict"]
+    text = f"**{verdict}**"
+    if record[f"{prefix}fragile"]:
+        text += ", fragile"
+    text += f" ({record[f'{prefix}values']})"
+    if distance := record[f"{prefix}distance"]:
+        text += f", misses by {distance:.2g}"
+    if verdict == INCONCLUSIVE:
+        text += f"; seeds 0 to 2 together: {record[f'{prefix}pooled_verdict']}"
+    return text
 
 
 def _brief(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def settings_table(kind: type[Settings]) -> str:
-    lines = ["| setting | default | allowed | meaning |", "|---|---|---|---|"]
-    for each in fields(kind):
-        allowed = each.metadata["allowed"]
-        if isinstance(each.default, str):
-            values = ", ".join(f"`{choice}`" for choice in allowed)
-        else:
-            values = " to ".join(f"{limit:g}" for limit in allowed)
-        default = (
-            round(each.default, 3) if isinstance(each.default, float) else each.default
-        )
-        lines.append(
-            f"| `{each.name}` | `{default}` | {values} | {each.metadata['meaning']} |"
-        )
-    return "\n".join(lines)
-
-
-def presets_table(presets: dict[str, dict[str, Any]]) -> str:
-    lines = ["| preset | differs from the defaults in |", "|---|---|"]
-    for name, changes in presets.items():
-        listed = ", ".join(
-            f"`{setting}={value!r}`" for setting, value in changes.items()
-        )
-        lines.append(f"| `{name}` | {listed or 'nothing'} |")
-    return "\n".join(lines)
-
-
-def generated() -> dict[Path, bytes]:
-    """What each generated file should hold. In a page, only what lies between a pair of markers changes."""
-    blocks = {
-        "summary": summary(),
-        **{f"claims {year}": claims_table(year) for year in TOPICS},
-        **{f"choices {year}": choices_table(year) for year in TOPICS},
-        **{kind.__name__: settings_table(kind) for kind in (XCS, QLearning, Schedule)},
-        "learner presets": presets_table(LEARNER_PRESETS),
-        "schedule presets": presets_table(SCHEDULE_PRESETS),
-    }
-    files = {}
-    for path in (
-        ROOT / "README.md",
-        *(ROOT / f"docs/{page}.md" for page in ("scorecard", "settings", "choices")),
-    ):
-        files[path] = re.sub(
-            r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)",
-            lambda match: f"{match[1]}{blocks[match[2]]}\n{match[3]}",
-            path.read_text("utf-8"),
-            flags=re.DOTALL,
-        ).encode()
-    return files | report_files(blocks["summary"])
+def _table(rows: list[dict[str, str]]) -> str:
+    table = pd.DataFrame(rows).fillna("")
+    padded = table.to_markdown(index=False, disable_numparse=True)
+    # Padded to the longest cell, most of a page would be spaces and dashes.
+    return re.sub(r"([ -])\1{3,}", r"\1", padded)
 
 
 if __name__ == "__main__":

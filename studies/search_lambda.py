@@ -1,7 +1,8 @@
-"""Search the settings of the xcsm_lambda preset: python -m studies.search_lambda [TRIALS]
+"""Search the settings of xcsm_lambda: python -m studies.search_lambda [TRIALS]
 
-Optuna's TPE proposes settings, and each gets a run per task on a seed of its own. A search that is stopped
-goes on from its journal. It ends by writing studies/results/xcsm_lambda.csv.
+Optuna's TPE proposes settings, and each gets a run per task on a seed of its own.
+A search that is stopped goes on from its journal.
+It ends by writing studies/results/xcsm_lambda.csv.
 """
 
 import argparse
@@ -54,7 +55,7 @@ TASKS = [
 
 
 def ratio(learner: xc.XCS, maze: xc.Maze, schedule: xc.Schedule, seed: int) -> float:
-    """Steps over the optimum or, under slip, the lower bound. Every start cell counts alike."""
+    """Steps over the optimum or, under slip, the lower bound. Starts count alike."""
     result = xc.run(learner, maze, schedule, 1, seed, progress=False)
     steps = xc.lower_bound(maze) + np.nanmean(xc.measures.detours(result))
     return float(

@@ -1,9 +1,12 @@
-"""Search a preset's open choices for the reading closest to the paper: python -m studies.search_preset PRESET
+"""Search a preset's open choices for the reading closest to the paper.
 
-Optuna's TPE proposes readings, and successive halving spends more claims and more runs on those that
-do well. The best then meet in heats on fresh seeds, and the finalists on 30 runs. For 1999, each
-sourced reading that the winner lacks is then put back, and stays unless it is clearly further from the
-paper. A search that is stopped goes on from its journal in studies/journals/. It ends by writing
+    python -m studies.search_preset PRESET
+
+Optuna's TPE proposes readings, and successive halving spends more claims and more runs
+on those that do well. The best then meet in heats on fresh seeds, and the finalists on
+30 runs. For 1999, each sourced reading that the winner lacks is then put back, and
+stays unless it is clearly further from the paper. A search that is stopped goes on
+from its journal in studies/journals/. It ends by writing
 studies/results/PRESET.csv.
 """
 
@@ -42,7 +45,7 @@ READINGS = {1999: 200, 1998: 1000}
 
 @dataclass(frozen=True)
 class Rung:
-    """A stage of the screening. Without claims it has all. A low step cap shows a loop sooner."""
+    """A stage of screening. No claims means all. A low step cap shows a loop sooner."""
 
     claims: str
     runs: int
@@ -76,8 +79,8 @@ ONE_IN, RIVALS = (
 
 
 def fitted_claims(preset: str) -> list[Claim]:
-    """The 1998 departure is meant to cure the paper's failures, so it is fitted to the successes alone."""
-    claims = [each for each in claims_of(preset) if not each.reconstructed]
+    """The 1998 departure is to cure the failures, so it is fitted to the successes."""
+    claims = [each for each in claims_of(preset) if each.is_fitted]
     return [
         each
         for each in claims
@@ -133,7 +136,7 @@ def summary(judgements: Sequence[Judgement]) -> dict[str, Any]:
 
 
 def standing(judgements: Sequence[Judgement]) -> float:
-    """The distance. Readings that meet every criterion come below 0, by their narrowest margin."""
+    """The distance. Readings that meet every rule come below 0, by their margin."""
     if distance := round(sum(each.distance for each in judgements), 4):
         return distance
     parts = [part for each in judgements for part in each.parts]
@@ -146,7 +149,7 @@ def standing(judgements: Sequence[Judgement]) -> float:
 def loops_from_the_start(
     preset: str, choices: Mapping[str, Any], seed: int
 ) -> dict[str, Any] | None:
-    """The measurements of a reading that is still lost in Woods102 after a brief run. It would be slow."""
+    """The measurements of a reading that is lost in Woods102, and would be slow."""
     brief = {"problems": 2000, "final_tests": 100, "max_steps": 30}
     reading = Reading(preset, seed, 1, brief, {**FIXED[preset], **choices})
     found = CLAIMS["M7"].decide(Scores().values(CLAIMS["M7"], reading), preset, seed)
@@ -170,7 +173,7 @@ def finished(study: optuna.Study) -> list[optuna.trial.FrozenTrial]:
 
 
 def goes_on(study: optuna.Study, rung: int, rank: float, one_in: int) -> bool:
-    """Optuna's own pruners compare with every earlier reading, and so pass most of a search's later ones."""
+    """Optuna's pruners compare with all earlier readings, and pass most later ones."""
     rivals = [
         each.intermediate_values[rung]
         for each in finished(study)
@@ -236,7 +239,7 @@ class Contest:
         choices: Mapping[str, Any],
         rival: Mapping[str, Any] | None = None,
     ) -> optuna.trial.FrozenTrial:
-        """A distance only grows with more claims, so an entrant stops once it is clearly behind `rival`."""
+        """A distance only grows, so an entrant stops once clearly behind `rival`."""
         study = open_study(self.preset, stage)
         if not any(trial.params == choices for trial in finished(study)):
             to_beat = distance_draws(self.judgements(rival)) if rival else np.inf
@@ -276,13 +279,13 @@ class Contest:
 def with_sources(
     contest: Contest, winner: Choices, others: Sequence[Choices]
 ) -> Choices:
-    """The closest reading that has every sourced choice which is not clearly further than the winner's.
+    """The closest reading with every sourced choice that is not clearly further.
 
-    Choices interact, so where a sourced one fails it gets another chance in the `others` that had it.
+    Choices interact, so a sourced one that fails is tried in the `others` that had it.
     """
 
     def keeps_up(choices: Choices) -> bool:
-        """One collapsed run widens an interval so much that it rules out nothing. So there is a limit too."""
+        """One collapsed run makes an interval useless, so there is a limit too."""
         row = contest.enter("sources", choices, winner).user_attrs["row"]
         least = contest.enter("final", winner).user_attrs["row"]["distance"]
         return bool(
@@ -321,7 +324,7 @@ def leaders(study: optuna.Study, count: int) -> list[dict[str, Any]]:
 
 
 def consensus(readings: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """The commonest reading of each choice. It does not owe its place to one lucky seed."""
+    """The commonest reading of each choice, which owes nothing to one lucky seed."""
     columns = {name: [each[name] for each in readings] for name in readings[0]}
     return {name: max(values, key=values.count) for name, values in columns.items()}
 

@@ -1,4 +1,4 @@
-"""Where each search starts. It is spelled out, so that no search depends on the preset that it found."""
+"""Where each search starts: spelled out, so that none depends on what it found."""
 
 from typing import Any
 

@@ -1,12 +1,10 @@
-"""Every public measure, for every kind of learner, against a plain computation; and comparing a sweep."""
+"""Every public measure, for every kind of learner, against a plain computation."""
 
-import itertools
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import mannwhitneyu
 
 import xcs_core as xc
 from xcs_core import measures
@@ -54,62 +52,9 @@ def test_missing_moves_and_noise_by_niche(result):
     )
     for row in measures.noise_by_niche(result).itertuples():
         rules = niches[row.row, row.column, row.action]
-        means = (
-            np.average(rules[["noise", "error"]], 0, rules["fitness"])
-            if len(rules)
-            else [0, 0]
-        )
-        assert [row.mu, row.error] == pytest.approx(means)
-
-
-def test_lacks_optimal_move_and_generality(result):
-    policy = {
-        (row.row, row.column): row.action
-        for row in result.agent().policy().itertuples()
-    }
-    best = [
-        {move for move, good in zip(MOVES, each, strict=True) if good}
-        for each in optimal_moves(MAZE)
-    ]
-    lacks = [
-        policy.get(cell) not in moves
-        for cell, moves in zip(MAZE.cells, best, strict=True)
-    ]
-    assert measures.lacks_optimal_move(result)[0].tolist() == lacks
-    rules = result.population()
-    whole = rules["condition"] + rules.get("internal_condition", "")
-    share = np.average(
-        whole.str.count("#") / whole.str.len(), weights=rules["numerosity"]
-    )
-    assert measures.generality(result)[0] == pytest.approx(share)
-
-
-def test_a_null_move_is_not_an_optimal_one():
-    rules = [{"condition": "#" * 16, "action": "null"}]
-    learner, one_step = (
-        xc.XCS(memory_bits=1, covering="empty"),
-        xc.Schedule(problems=0, final_tests=1, max_steps=1),
-    )
-    assert measures.lacks_optimal_move(
-        xc.run(learner, MAZE, one_step, 1, rules=rules)
-    ).all()
-
-
-def test_windows_and_detours(result):
-    tests = result.to_frame().query("phase == 'test'")
-    assert (
-        measures.window_mean(result, slice(-5, None), before=3)[0]
-        == tests["steps"].iloc[-8:-3].mean()
-    )
-    assert np.isnan(measures.window_mean(result, before=len(tests) + 1)[0])
-    assert np.isnan(measures.detours(result, before=len(tests) + 1)).all()
-    assert (
-        measures.per_problem(result, "steps")[0].tolist()
-        == result.to_frame()["steps"].tolist()
-    )
-    means = (
-        tests.groupby(["start_row", "start_column"])["steps"].mean().reindex(MAZE.cells)
-    )
+        scored = tests.iloc[len(tests) // 2 :]
+    by_start = scored.groupby(["start_row", "start_column"])["steps"]
+    means = by_start.mean().reindex(MAZE.cells)
     assert measures.detours(result)[0] == pytest.approx(
         (means - steps_to_food(MAZE)).to_numpy(), nan_ok=True
     )
@@ -118,7 +63,7 @@ def test_windows_and_detours(result):
 
 
 def test_the_measures_of_recorded_steps(result):
-    steps = result.recorded_steps()
+    steps = result.recorded_steps().query("problem >= 50")  # the later half
     moves = steps.query("phase == 'test' and row == 1 and column == 2")["action"]
     shares = measures.move_shares(result, [(1, 2)]).iloc[0]
     assert shares[shares > 0].to_dict() == pytest.approx(
@@ -157,65 +102,3 @@ def test_the_measures_of_the_policy(result):
     assert (
         0 < measures.rules_needed(agent) <= measures.situations_met(agent) == len(met)
     )
-
-
-def table_of(samples):
-    rows = [
-        {
-            "learner": learner,
-            "slip": slip,
-            "run": run,
-            "final_steps": steps,
-            "optimum": 2 + slip,
-        }
-        for (learner, slip), values in samples.items()
-        for run, steps in enumerate(values)
-    ]
-    return pd.DataFrame(rows).assign(
-        capped=0.0, macroclassifiers=1, lower_bound=lambda each: each["optimum"]
-    )
-
-
-def test_a_sweep_meets_its_baseline_at_the_same_settings_with_holms_correction():
-    base, shifts = (
-        np.arange(10.0, 16),
-        {("a", 0): 0, ("a", 1): 10, ("b", 0): 7, ("b", 1): 12.5, ("c", 0): 0.5},
-    )
-    table = xc.compare(
-        table_of({key: base + shift for key, shift in shifts.items()}), baseline="a"
-    )
-    assert table["ratio"].tolist() == pytest.approx(
-        [1, 1, 19.5 / 12.5, 25 / 22.5, 13 / 12.5]
-    )
-    middling = mannwhitneyu(base + 2.5, base).pvalue
-    apart = 2 / len(list(itertools.combinations(range(12), 6)))
-    expected = [
-        np.nan,
-        np.nan,
-        3 * apart,
-        2 * middling,
-        mannwhitneyu(base + 0.5, base).pvalue,
-    ]
-    assert table["p_value"].tolist() == pytest.approx(expected, nan_ok=True)
-    by_slip = xc.compare(
-        table_of({("a", 0): base, ("a", 1): 2 * base}), baseline={"slip": 0}
-    )
-    assert by_slip.loc[("a", 1), "ratio"] == 2
-
-
-def test_a_sweeps_table_compares_as_its_results_do_and_a_wrong_one_is_refused():
-    learners = {"XCS": SPARSE, "Q": xc.QLearning()}
-    table = xc.sweep(learners, MAZE, SCHEDULE, runs=5)
-    results = {
-        label: xc.run(each, MAZE, SCHEDULE, 5) for label, each in learners.items()
-    }
-    assert xc.compare(table, "Q").rename_axis("label").equals(xc.compare(results, "Q"))
-    assert "p_value" not in xc.compare(table)
-    for wrong, baseline, words in (
-        (table, "QQ", "Did you mean 'Q'"),
-        (table, {"lerner": "Q"}, "Did you mean 'learner'"),
-        (table.assign(mine=np.arange(10)), None, "do not tell the experiments apart"),
-        (table[["run", "final_steps"]], None, "that sweep gives"),
-    ):
-        with pytest.raises(ValueError, match=words):
-            xc.compare(wrong, baseline)

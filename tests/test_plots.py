@@ -11,7 +11,7 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import xcs_core as xc
-from xcs_core.notebook.show.of_results import dot_rows, scores
+from xcs_core.notebook.show.of_results import scores
 
 mpl.use("agg")
 WOODS, SHORT = xc.load_maze("woods1"), xc.Schedule(problems=200, max_steps=50)
@@ -24,6 +24,22 @@ def quick(learner=None, maze=WOODS, runs=2, schedule=SHORT):
 @pytest.fixture
 def ax():
     return Figure().subplots()
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """The first axes of the figure that a function of `show` draws."""
+
+    def first_axes(show, *arguments):
+        figures = []
+        monkeypatch.setattr(
+            f"{show.__module__}.show_figure",
+            lambda _name, figure, *_: figures.append(figure),
+        )
+        show("name", "title", *arguments)
+        return figures[0].axes[0]
+
+    return first_axes
 
 
 def legend(ax):
@@ -78,11 +94,10 @@ def test_each_maze_keeps_its_own_yardstick_in_view(ax):
     assert all(low < line.get_ydata()[-1] < high for line in ax.lines)
 
 
-def test_a_lower_bound_is_never_called_the_optimum():
+def test_a_lower_bound_is_never_called_the_optimum(shown):
     result = quick(maze=xc.load_maze("maze7", slip=0.2))
     assert "÷ lower bound" in scores({"XCS": result})[0]
-    assert set(dot_rows("", "", "", result).yardstick) == {"lower bound"}
-    assert xc.compare({"XCS": result})[["ratio", "optimum"]].isna().all(axis=None)
+    assert shown(xc.show.runs, {"XCS": result}).get_xlabel().endswith("÷ lower bound")
 
 
 @pytest.mark.parametrize(("runs", "intervals"), [(4, False), (5, True)])
@@ -169,23 +184,47 @@ def test_values_describe_themselves():
         repr(learner)
         == "XCS.preset('lanzi1999', population_size=400, estimate_noise=True)"
     )
-    result = quick(learner, WOODS.with_slip(0.5))
-    steps = result.final_steps().mean()
+    result = quick(learner, WOODS.with_slip(0.5), schedule=xc.Schedule(problems=200))
+    score = f"{result.final_steps().mean():.2f} steps to food"
     assert (
-        repr(result)
-        == f"<Result: XCSμ in Woods1, slip 0.5: {steps:.2f} steps to food (2 runs, seed 0)>"
+        repr(result) == f"<Result: XCSμ in Woods1, slip 0.5: {score} (2 runs, seed 0)>"
     )
     assert "XCSM2 with Specify in" in repr(quick(xc.XCS(memory_bits=2, specify=True)))
     paths = ElementTree.fromstring(WOODS.with_slip(0.1, [(0, 0)])._repr_svg_())
     assert [path.get("d").count("M") for path in paths] == [15, 8, 1, 1]
 
 
-def test_a_short_runs_score_leaves_out_its_learning_and_says_how_many_tests_it_has():
-    result = quick(schedule=xc.Schedule(problems=200, alternate=True))
-    assert (
-        scores({"XCS": result})[0]["steps, last 50 tests"]
-        == result.final_steps(50).mean()
-    )
+def test_a_figure_marks_capped_tests_and_gives_their_share(ax, shown):
+    result = quick(xc.QLearning(), schedule=xc.Schedule(problems=400, max_steps=1))
+    share = f"{xc.measures.window_mean(result, column='capped').mean():.0%}"
+    xc.plot({"cut off": result}, ax)
+    xc.plot({"later": quick(xc.QLearning(), schedule=xc.Schedule(problems=50))}, ax)
+    assert ax.get_xlabel().splitlines()[1:] == [
+        "▲ a lower bound: tests hit the step cap",
+        f"Capped at the end: cut off {share}",
+    ]
+    markers = {line.get_label(): line.get_marker() for line in ax.lines}
+    assert (markers["cut off"], markers["later"]) == ("^", "None")
+    dots = shown(xc.show.runs, {"cut off": result})
+    assert [text.get_text() for text in dots.texts] == [share]
+    assert "lower bound" in dots.figure.legends[0].get_texts()[0].get_text()
+
+
+def test_the_three_learners_differ_in_hue_and_the_legend_covers_no_curve():
+    learners = [xc.XCS(), xc.XCS(estimate_noise=True), xc.XCS(memory_bits=1)]
+    ax = xc.plot(dict(enumerate(map(quick, learners))))
+    ax.figure.draw_without_rendering()
+    colours = [mpl.colors.to_rgb(line.get_color()) for line in ax.lines[:3]]
+    assert np.diff(sorted(mpl.colors.rgb_to_hsv(colours)[:, 0])).min() > 0.1
+    assert not ax.get_legend().get_window_extent().overlaps(ax.get_window_extent())
+    pyplot.close("all")
+
+
+def test_a_label_in_a_saved_tables_header_stays_text(tmp_path, monkeypatch):
+    monkeypatch.setenv("XCS_CORE_OUTPUT", str(tmp_path))
+    xc.show.heat("heat", "title", WOODS, {"=SUM(A1:A2)": np.arange(16.0)})
+    header, *_ = (tmp_path / "figures/heat.csv").read_text().splitlines()
+    assert header == "row,column,'=SUM(A1:A2)"
 
 
 def test_a_curve_does_not_hide_an_equal_one(ax):
@@ -227,3 +266,14 @@ def test_irrelevant_bits_are_not_drawn_as_a_sensors_third(ax):
     *sensors, caption = (text.get_text() for text in xc.plot_rules(rules, ax).texts)
     assert "".join(sensors) == rules["condition"][0][:16]
     assert "of 8 other bits" in caption
+
+
+@pytest.mark.parametrize(
+    ("condition", "north"),
+    [("10" * 8 + "01" * 4, "10"), ("010" * 8, "010"), ("010" * 8 + "11", "010")],
+)
+def test_rules_without_their_maze_are_drawn_in_their_only_reading(condition, north, ax):
+    xc.plot_rules([{"condition": condition, "action": "N"}], ax)
+    assert ax.texts[0].get_text() == north
+    with pytest.raises(ValueError, match="two bits or of three"):
+        xc.plot_rules([{"condition": "#" * 24, "action": "N"}], ax)

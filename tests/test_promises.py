@@ -1,6 +1,6 @@
 """What a release did, every later one does: its presets and its saved results.
 
-The files in data/ were made by the releases themselves. They are added to, and never made again.
+The releases themselves made the files in data/. They are never made again.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""What is published agrees with what is computed: the scorecard, the docs' examples, the stored tables."""
+"""What is published agrees with what is computed: pages, examples, stored tables."""
 
 import json
 import random
@@ -11,21 +11,19 @@ import pytest
 
 import xcs_core as xc
 from studies import designs, findings, make_tables, scorecard
+from studies.notebook_variants import _run, variants
 from studies.open_choices import CONTESTED, OPEN_CHOICES, SOURCES
 from studies.probes import probes
+from studies.topics import SETTINGS_BY_TOPIC
 from xcs_core.notebook.parameters import READERS, assigned_names
 from xcs_core.notebook.show import of_studies
 from xcs_core.replication import CLAIMS
+from xcs_core.replication.describing import describe, job_of
+from xcs_core.replication.explanation_1999 import BlindParents
 from xcs_core.replication.parts import SCORED
-from xcs_core.replication.scores import (
-    FOLDER,
-    NotStored,
-    Scores,
-    describe,
-    job_of,
-    stored_rows,
-)
+from xcs_core.replication.scores import FOLDER, NotStored, Scores, stored_rows
 from xcs_core.replication.wide_studies import design
+from xcs_core.runs.jobs import job_for
 
 NOTEBOOKS = sorted((scorecard.ROOT / "notebooks").glob("*.ipynb"))
 PAGES = [scorecard.ROOT / "README.md", *sorted((scorecard.ROOT / "docs").glob("*.md"))]
@@ -191,15 +189,17 @@ def test_a_stored_study_has_the_rows_of_todays_settings_and_no_others(name):
 @pytest.mark.parametrize("name", make_tables.TABLES)
 def test_sampled_scores_recompute_from_their_recorded_settings(name):
     measures = {each.name: each for each in (SCORED.steps, SCORED.to_optimum)}
-    rows = stored_rows()[
-        (stored_rows()["study"] == name) & stored_rows()["measure"].isin(measures)
-    ]
-    for row in random.Random(1).sample(rows.to_dict("records"), 3):
-        job = job_of(row["experiment"])
-        values = measures[row["measure"]].of(
-            xc.run(job.learner, job.maze, job.schedule, 1, job.seed)
-        )
-        assert [f"{each:.7g}" for each in values] == row["values"].split()[:1]
+    stored = stored_rows().query("study == @name")
+    rows = stored[stored["measure"].isin(measures)].to_dict("records")
+    measures[SCORED.capped.name] = SCORED.capped
+    for row in random.Random(1).sample(rows, 3):
+        job = job_of(row["experiment"], [*variants().values(), BlindParents])
+        learner = job.variant or job.learner
+        result = xc.run(learner, job.maze, job.schedule, 1, job.seed)
+        same = stored[stored["experiment"] == row["experiment"]]
+        for each in same[same["measure"].isin(measures)].itertuples():
+            (value,) = measures[each.measure].of(result)
+            assert f"{value:.7g}" == each.values.split()[0]
 
 
 def test_the_packages_designs_are_those_of_the_studies():
@@ -240,7 +240,9 @@ def test_stored_scores_serve_neither_other_settings_nor_another_engine(monkeypat
     assert ["stored scores;" in text for text in shown] == [True, False, False, False]
     assert "another engine" in shown[2]
     with pytest.raises(NotStored):
-        make_tables.use("other_seeds_lanzi1999", Scores(stored=True, may_compute=False))
+        make_tables.use(
+            "other_seeds_lanzi1999_v2", Scores(stored=True, may_compute=False)
+        )
 
 
 def test_the_engines_fingerprint_tries_every_reading_of_every_choice():
@@ -264,3 +266,24 @@ def test_a_wide_studys_lower_bound_is_not_called_the_optimum(monkeypatch):
     )
     xc.show.variants("name", "title", table)
     assert figures[0].axes[0].get_xlabel() == "final steps ÷ lower bound"
+
+
+def test_stored_scores_of_a_variant_serve_only_its_text_and_the_globals_it_reads():
+    def described(body="GAIN * rule.error", gain=1, unread=0, **parameters):
+        names = {"xc": xc, "GAIN": gain, "rule": unread, "__name__": "__main__"}
+        source = "class Mine(xc.CompiledXCS):\n k = 1\n"
+        source += f" def accuracy(self, rule):\n  return {body}"
+        _run(source, f"<{body}>", names)
+        learner = names["Mine"](**parameters)
+        return describe(job_for(learner, xc.load_maze("woods1"), None, 0))
+
+    assert described() == described("GAIN*rule.error  # the same", unread=1)
+    others = [described("GAIN + rule.error"), described(gain=2), described(k=2)]
+    assert len({described(), *others}) == 4
+    with pytest.raises(ValueError, match=r"give variants=\[Mine\]"):
+        job_of(described())
+
+
+def test_the_docs_list_every_setting_once():
+    listed = " ".join(SETTINGS_BY_TOPIC.values()).split()
+    assert sorted(listed) == sorted(each.name for each in fields(xc.XCS))

@@ -85,21 +85,20 @@ def test_the_distance_counts_only_misses(criterion, value, distance):
 
 
 @pytest.mark.parametrize("paired", [False, True])
-def test_the_bootstrap_agrees_with_scipys(paired):
+def test_a_ratios_interval_is_a_little_wider_than_scipys_percentile_one(paired):
     draw = np.random.default_rng(1)
     top = draw.gamma(4, size=30)
     bottom = top + draw.gamma(1, size=30)
     ours = ratio("", BEATS, "a", "a" if paired else "b").measure([top, bottom], seed=0)
-    theirs = stats.bootstrap(
+    low, high = stats.bootstrap(
         (top, bottom),
         lambda a, b, axis: a.mean(axis) / b.mean(axis),
         paired=paired,
         method="percentile",
         random_state=draw,
-    )
-    assert (ours.low, ours.high) == pytest.approx(
-        tuple(theirs.confidence_interval), rel=0.02
-    )
+    ).confidence_interval
+    assert (ours.low, ours.high) == pytest.approx((low, high), rel=0.04)
+    assert 1 < (ours.high - ours.low) / (high - low) < 1.25
     assert ours.value == top.mean() / bottom.mean()
 
 
@@ -113,7 +112,8 @@ def test_windows_count_tests_and_find_where_exploration_stops():
         for name in ("M9", "M14")
     )
     tests = result.to_frame().query("phase == 'test'")
-    exploring = tests.query("problem < 1300").steps.tail(500)
+    exploring = tests.query("problem < 1300").steps
+    exploring = exploring.iloc[len(exploring) // 2 :]
     after = tests.query("1300 <= problem < 1400").steps
     assert before.value == pytest.approx(exploring.mean() / (39 / 9))
     assert (m14.capped, m14.to_optimum) == (before.capped, before.to_optimum)
@@ -290,3 +290,53 @@ def test_a_claim_runs_todays_preset_and_pools_only_the_published_seed():
         np.mean([each.parts[0].value for each in (judgement, *others)])
     )
     assert pooled(claim.judge(claim.run(runs=5))) is None
+
+
+def test_the_split_of_a_rules_error_by_hand():
+    # Eastwards pays 1000 half of the time, and else bumps and pays 0.71 × its value.
+    maze = xc.Maze(("TTTT", "T.FT", "TTTT")).with_slip(0.5)
+    value = 500 / (1 - 0.5 * 0.71)
+    noise = (1000 - 0.71 * value) / 2
+    rule = {"condition": "#" * 16, "action": "E", "experience": 41}
+    rules = [
+        rule | {"prediction": 400, "error": 100, "noise": 50, "numerosity": 3},
+        rule | {"condition": "1" + "#" * 15, "prediction": 800, "error": 20},
+        rule | {"action": "N", "experience": 40, "error": 900},
+    ]
+    learner = xc.XCS(covering="empty", update_in_tests=False)
+    schedule = xc.Schedule(problems=0, final_tests=1)
+    result = xc.run(learner, maze, schedule, 1, rules=rules)
+    (errors,) = xc.claim("S19").judge({"XCS after 1000 problems": result}).parts
+    (estimate,) = xc.claim("S20").judge({"XCSμ": result}).parts
+    assert errors.value == pytest.approx(320 / (3 * (value - 400) + noise))
+    assert estimate.value == pytest.approx(150 / 4 / noise)
+
+
+@pytest.mark.slow
+def test_blind_parents_are_known_by_how_they_run_and_not_by_their_name():
+    class Mine(xc.CompiledXCS):
+        def select(self, action_set):
+            return self.roulette(action_set, action_set.numerosity)
+
+    class BlindParents(xc.CompiledXCS):
+        def select(self, action_set):
+            return self.roulette(action_set, action_set.fitness)
+
+    maze = xc.load_maze("maze4", slip=0.5)
+    settings = xc.XCS.preset("lanzi1999_v2", estimate_noise=True)
+    yardstick = {"Q-learning": xc.run(xc.QLearning(), maze, runs=1)}
+
+    def differences(learner):
+        results = yardstick | {"XCSμ, blind parents": xc.run(learner, maze, runs=1)}
+        return xc.claim("S18").judge(results).differences
+
+    assert differences(Mine(settings)) == ()
+    assert "does not run as BlindParents" in differences(BlindParents(settings))[0]
+
+
+@pytest.mark.parametrize("name", OPEN_CHOICES)
+def test_a_papers_preset_names_its_schedule_too(name):
+    tests = 2500 if "1998" in name else 0
+    assert xc.Schedule.preset(name, problems=7) == xc.Schedule(
+        problems=7, final_tests=tests
+    )

@@ -1,4 +1,4 @@
-"""XCS, XCSμ and XCSM in mazes. __init__.pyi lists the public names, and docs/library.md explains them."""
+"""XCS, XCSμ and XCSM in mazes. __init__.pyi lists the public names."""
 
 import lazy_loader
 

@@ -4,52 +4,48 @@ from collections.abc import Iterable
 from contextlib import suppress
 from difflib import get_close_matches
 from numbers import Integral, Real
+from typing import Any
 
 
 class AdvisedError(ValueError):
-    """A cause, and what a program can do about it. A panel has no such means, and shows the cause alone."""
+    """A cause, and what a program can do about it. A panel shows the cause alone."""
 
     def __init__(self, cause: str, advice: str = "") -> None:
         super().__init__(f"{cause} {advice}".strip())
-        self.cause, self.advice = cause, advice
+        self.cause = cause
+        self.advice = advice
 
 
 def suggestion(name: object, known: Iterable[str]) -> str:
-    """The sentence that follows "unknown name": the nearest known one, or else all of them."""
+    """The sentence that follows "unknown name": the nearest known one, or else all."""
     names = list(known)
     nearest = get_close_matches(str(name), names, n=1)
-    return (
-        f"Did you mean {nearest[0]!r}?"
-        if nearest
-        else f"Choose from: {', '.join(names)}."
-    )
+    if nearest:
+        return f"Did you mean {nearest[0]!r}?"
+    return f"Choose from: {', '.join(names)}."
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 run" or "2 runs"."""
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """4.0 counts too, since NumPy and pandas make floats of whole numbers."""
     whole = int(value) if isinstance(value, float) and value.is_integer() else value
-    if (
-        isinstance(whole, bool)
-        or not isinstance(whole, Integral)
-        or not low <= int(whole) <= high
-    ):
-        raise ValueError(
-            f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}."
-        )
-    return int(whole)
+    if isinstance(whole, Integral) and _within(whole, low, high):
+        return int(whole)
+    raise ValueError(
+        f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}."
+    )
 
 
 def number(name: str, value: object, low: float, high: float) -> float:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Real)
-        or value < low
-        or not value <= high
-    ):
-        raise ValueError(
-            f"{name} must be a number from {low:g} to {high:g}, not {value!r}."
-        )
-    return float(value)
+    if isinstance(value, Real) and _within(value, low, high):
+        return float(value)
+    raise ValueError(
+        f"{name} must be a number from {low:g} to {high:g}, not {value!r}."
+    )
 
 
 def as_number(value: object) -> object:
@@ -73,3 +69,7 @@ def inert(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return value
+
+
+def _within(value: Any, low: float, high: float) -> bool:
+    return not isinstance(value, bool) and bool(low <= value <= high)

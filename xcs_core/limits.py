@@ -1,4 +1,4 @@
-"""Limits well above real use. Anything past one is refused before memory is allocated."""
+"""Limits well above real use. What is past one is refused before it is allocated."""
 
 POPULATION_SIZE = 100_000
 MEMORY_BITS = 8

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from inspect import isfunction
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -12,43 +12,37 @@ import numpy as np
 from . import checks, limits
 
 _PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
-LEARNER_PRESETS, SCHEDULE_PRESETS = _PRESETS["learners"], _PRESETS["schedules"]
+LEARNER_PRESETS = _PRESETS["learners"]
+SCHEDULE_PRESETS = _PRESETS["schedules"]
 SMALL = 1e-6
-# A method by one of these names is meant to change the algorithm, which settings cannot.
+# A method by one of these names is meant to change the algorithm. Settings cannot.
 STEPS = {
-    *(
-        "solve",
-        "match",
-        "cover",
-        "prediction_array",
-        "choose_action",
-        "reinforce",
-        "accuracy",
-    ),
-    *(
-        "update",
-        "update_rule",
-        "update_prediction",
-        "update_error",
-        "update_noise",
-        "update_fitness",
-    ),
-    *(
-        "run_ga",
-        "select",
-        "offspring",
-        "crossover",
-        "mutate",
-        "mutate_action",
-        "subsumes",
-    ),
-    *("specify_is_due", "specify", "insert", "delete_down_to", "deletion_vote"),
-}
+    "solve", "match", "cover", "prediction_array", "choose_action", "reinforce",
+    "update", "update_rule", "update_prediction", "update_error", "update_noise",
+    "accuracy", "update_fitness", "run_ga", "select", "offspring", "crossover",
+    "mutate", "mutate_action", "subsumes", "specify_is_due", "specify", "insert",
+    "delete_down_to", "deletion_vote",
+}  # fmt: skip
 
 
 def setting(default: Any, meaning: str, *allowed: Any) -> Any:
-    """A field with its documentation, and its range (low, high) or its list of choices."""
+    """A field with its documentation, and its range (low, high) or its choices."""
     return field(default=default, metadata={"meaning": meaning, "allowed": allowed})
+
+
+def _checked(setting: Field[Any], value: object) -> Any:
+    """The value, as the type of the setting's default."""
+    allowed = setting.metadata["allowed"]
+    match setting.default:
+        case bool():
+            if isinstance(value, bool | np.bool_):
+                return bool(value)
+            raise ValueError(f"{setting.name} must be True or False, not {value!r}.")
+        case int():
+            return checks.whole_number(setting.name, value, *allowed)
+        case float():
+            return checks.number(setting.name, value, *allowed)
+    return str(checks.one_of(setting.name, value, allowed))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,26 +51,13 @@ class Settings:
         known = [each.name for each in fields(cls)]
         for name in values:
             if name not in known:
-                raise TypeError(
-                    f"{cls.__name__} has no setting {name!r}. {checks.suggestion(name, known)}"
-                )
+                advice = checks.suggestion(name, known)
+                raise TypeError(f"{cls.__name__} has no setting {name!r}. {advice}")
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            value, allowed = getattr(self, each.name), each.metadata["allowed"]
-            if isinstance(each.default, bool):
-                if not isinstance(value, bool | np.bool_):
-                    raise ValueError(
-                        f"{each.name} must be True or False, not {value!r}."
-                    )
-                value = bool(value)
-            elif isinstance(each.default, int):
-                value = checks.whole_number(each.name, value, *allowed)
-            elif isinstance(each.default, float):
-                value = checks.number(each.name, value, *allowed)
-            else:
-                value = str(checks.one_of(each.name, value, allowed))
+            value = _checked(each, getattr(self, each.name))
             object.__setattr__(self, each.name, value)
 
     def replace(self, **changes: Any) -> Self:
@@ -85,17 +66,13 @@ class Settings:
 
 
 def engine_values(settings: Settings) -> dict[str, bool | int | float]:
-    """The settings as the engine reads them: a choice such as mutation="niche" becomes `mutation_niche`."""
+    """As the engine reads them: mutation="niche" becomes the flag `mutation_niche`."""
     values = {}
     for each in fields(settings):
         value = getattr(settings, each.name)
         if isinstance(value, str):
-            values.update(
-                {
-                    f"{each.name}_{choice}": choice == value
-                    for choice in each.metadata["allowed"]
-                }
-            )
+            for choice in each.metadata["allowed"]:
+                values[f"{each.name}_{choice}"] = choice == value
         else:
             values[each.name] = value
     return values
@@ -115,7 +92,10 @@ def keywords(values: Mapping[str, Any]) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class XCS(Settings):
-    """XCS; XCSμ with `estimate_noise`; XCSM with `memory_bits`. The defaults are the xcslib preset."""
+    """XCS; XCSμ with `estimate_noise`; XCSM with `memory_bits`.
+
+    The defaults are the xcslib preset.
+    """
 
     population_size: int = setting(
         1600, "N, in microclassifiers.", 1, limits.POPULATION_SIZE
@@ -127,13 +107,15 @@ class XCS(Settings):
     )
     learning_step_limit: int = setting(
         0,
-        "Teletransportation: give up a learning problem after this many steps. 0 is off.",
+        "Teletransportation: give up a learning problem after this many steps. 0 is "
+        "off.",
         0,
         limits.MAX_STEPS,
     )
     untried_action_rate: float = setting(
         0.0,
-        "How often a learning step draws from all actions, and covers one that [M] lacks.",
+        "How often a learning step draws from all actions, and covers one that [M] "
+        "lacks.",
         0,
         1,
     )
@@ -146,8 +128,11 @@ class XCS(Settings):
     )
     accuracy: str = setting(
         "power",
-        "κ above ε0: α(ε/ε0)^−ν, or α^((ε − ε0)/ε0). Or α^(ε/ε0) with ε measured relative to [A].",
-        *("power", "exponential", "relative"),
+        "κ above ε0: α(ε/ε0)^−ν, or α^((ε − ε0)/ε0). Or α^(ε/ε0) with ε measured "
+        "relative to [A].",
+        "power",
+        "exponential",
+        "relative",
     )
     alpha: float = setting(0.1, "α in the accuracy function.", SMALL, 1)
     nu: int = setting(5, "ν in the power accuracy function.", 0, 100)
@@ -170,8 +155,11 @@ class XCS(Settings):
 
     covering: str = setting(
         "all_actions",
-        "Cover when [M] is empty, lacks a move, or lacks a pair of move and internal action.",
-        *("empty", "all_moves", "all_actions"),
+        "Cover when [M] is empty, lacks a move, or lacks a pair of move and internal "
+        "action.",
+        "empty",
+        "all_moves",
+        "all_actions",
     )
     covering_rounds: int = setting(
         1, "Cover until the test for it passes, at most so often a step.", 1, 1000
@@ -181,20 +169,29 @@ class XCS(Settings):
     )
     phi_compares: str = setting(
         "total",
-        "What φ tests: the total prediction of [M]'s rules, the prediction array's sum, or its best.",
-        *("total", "array", "best"),
+        "What φ tests: the total prediction of [M]'s rules, the prediction array's "
+        "sum, or its best.",
+        "total",
+        "array",
+        "best",
     )
     phi_replaces: str = setting(
         "any",
-        "What makes way when φ covers: any rule, by ordinary deletion; the one in [M] that predicts least; "
+        "What makes way when φ covers: any rule, by ordinary deletion; the one in [M] "
+        "that predicts least; "
         "those behind the best action; or all of [M].",
-        *("any", "weakest", "best_action", "match_set"),
+        "any",
+        "weakest",
+        "best_action",
+        "match_set",
     )
     covered_start: str = setting(
         "constants",
-        "A covered rule's p, ε, F: `initial_prediction`, 0, 0.01; or the population's means, with a tenth of "
+        "A covered rule's p, ε, F: `initial_prediction`, 0, 0.01; or the population's "
+        "means, with a tenth of "
         "the fitness.",
-        *("constants", "population"),
+        "constants",
+        "population",
     )
     initial_prediction: float = setting(
         10.0, "p_I, the prediction that a covered rule starts with.", 0, 1000
@@ -221,14 +218,19 @@ class XCS(Settings):
     )
     action_mutation: str = setting(
         "symbols",
-        "Mutate each symbol (3 bits, or 2 + b ternary), or the move and the internal action whole.",
-        *("symbols", "whole"),
+        "Mutate each symbol (3 bits, or 2 + b ternary), or the move and the internal "
+        "action whole.",
+        "symbols",
+        "whole",
     )
     child_start: str = setting(
         "parents",
-        "A child's ε: its parents', a quarter of theirs, or a quarter of the population's mean. "
+        "A child's ε: its parents', a quarter of theirs, or a quarter of the "
+        "population's mean. "
         "Its F is a tenth of the same source's.",
-        *("parents", "quartered", "population"),
+        "parents",
+        "quartered",
+        "population",
     )
     child_experience: int = setting(
         1, "A child's experience. With MAM, 0 forgets what it inherits.", 0, 1000
@@ -274,9 +276,12 @@ class XCS(Settings):
     )
     register: str = setting(
         "rules",
-        "What writes the register: the rules' internal actions; a digest of the last input and move; or "
+        "What writes the register: the rules' internal actions; a digest of the last "
+        "input and move; or "
         "that digest, when the rules ask for it.",
-        *("rules", "digest", "gated"),
+        "rules",
+        "digest",
+        "gated",
     )
     write_on_change: bool = setting(
         False, "Write the register only when a move changes the input."
@@ -287,55 +292,55 @@ class XCS(Settings):
     )
 
     def __init_subclass__(cls) -> None:
-        if methods := [
-            name
-            for name, each in vars(cls).items()
-            if isfunction(each) and name in STEPS
-        ]:
-            raise TypeError(
-                f"XCS holds only settings, so the engine would never call {cls.__name__}.{methods[0]}. "
-                "To change the algorithm, subclass xcs_core.CompiledXCS or PlainXCS."
-            )
+        for name, member in vars(cls).items():
+            if isfunction(member) and name in STEPS:
+                raise TypeError(
+                    "XCS holds only settings, so the engine would never call "
+                    f"{cls.__name__}.{name}. To change the algorithm, subclass "
+                    "xcs_core.CompiledXCS or PlainXCS."
+                )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.accuracy == "relative" and (self.specify or self.estimate_noise):
             raise ValueError(
-                "accuracy='relative' has signed errors, which Specify and μ cannot work with."
+                "accuracy='relative' has signed errors, "
+                "which Specify and μ cannot work with."
             )
         if self.register != "rules" and self.memory_bits < 2:
             raise ValueError(
-                f"register={self.register!r} needs memory_bits of 2 or more, for its digests."
+                f"register={self.register!r} needs memory_bits of 2 or more, "
+                "for its digests."
             )
         moves, actions = action_counts(self)
         needed = {"empty": 1, "all_moves": moves, "all_actions": actions}[self.covering]
         if needed > self.population_size:
-            bits = f"With {self.memory_bits} memory bits, " * (actions > 9)
-            raise checks.AdvisedError(
-                f"{bits}covering={self.covering!r} needs {needed:,} rules for each input, but "
-                f"population_size is {self.population_size:,}.",
-                "Raise population_size, or use covering='empty'.",
+            cause = (
+                f"covering={self.covering!r} needs {needed:,} rules for each input, "
+                f"but population_size is {self.population_size:,}."
             )
+            if actions > moves:
+                cause = f"With {self.memory_bits} memory bits, {cause}"
+            advice = "Raise population_size, or use covering='empty'."
+            raise checks.AdvisedError(cause, advice)
 
     def __repr__(self) -> str:
-        """The call that makes these settings from the preset that is nearest to them."""
-        differences = {
-            name: changes(self, XCS.preset(name)) for name in LEARNER_PRESETS
-        }
-        name = min(differences, key=lambda name: len(differences[name]))
-        return f"XCS.preset({', '.join([repr(name), *keywords(differences[name])])})"
+        """The call that makes these settings from the preset nearest to them."""
+        changed = {name: changes(self, XCS.preset(name)) for name in LEARNER_PRESETS}
+        nearest = min(changed, key=lambda name: len(changed[name]))
+        arguments = [repr(nearest), *keywords(changed[nearest])]
+        return f"XCS.preset({', '.join(arguments)})"
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
         """A named set of settings, with any changes. docs/settings.md lists them."""
-        return cls(
-            **LEARNER_PRESETS[checks.one_of("preset", name, LEARNER_PRESETS)] | changes
-        )
+        checks.one_of("preset", name, LEARNER_PRESETS)
+        return cls(**LEARNER_PRESETS[name] | changes)
 
 
 @dataclass(frozen=True, kw_only=True)
 class QLearning(Settings):
-    """Tabular Q-learning over the same sensors and moves, with a table that starts at zero."""
+    """Tabular Q-learning over the same sensors and moves, from a table of zeros."""
 
     beta: float = setting(0.2, "β, the learning rate.", SMALL, 1)
     gamma: float = setting(0.71, "γ, the discount.", 0, 1)
@@ -348,7 +353,7 @@ class QLearning(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule(Settings):
-    """How many problems a run has, and of which kind. The defaults are the lanzi1999 preset."""
+    """How many problems a run has, and of which kind. The defaults are lanzi1999."""
 
     problems: int = setting(
         6000, "Learning and test problems together.", 0, limits.PROBLEMS_TIMES_RUNS
@@ -372,11 +377,11 @@ class Schedule(Settings):
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
-        """A named schedule, with any changes."""
-        return cls(
-            **SCHEDULE_PRESETS[checks.one_of("preset", name, SCHEDULE_PRESETS)]
-            | changes
-        )
+        """A named schedule, with any changes. Any preset of a paper names its own."""
+        of_papers = [each for each in LEARNER_PRESETS if each.startswith("lanzi")]
+        checks.one_of("preset", name, dict.fromkeys([*SCHEDULE_PRESETS, *of_papers]))
+        paper, _, _ = name.partition("_")
+        return cls(**SCHEDULE_PRESETS[paper] | changes)
 
 
 LearnerSettings = XCS | QLearning
@@ -386,18 +391,22 @@ def learner_name(learner: LearnerSettings) -> str:
     """What the papers would call a learner, such as "XCSμ" or "XCSM2 with Specify"."""
     if not isinstance(learner, XCS):
         return "Q-learning"
-    memory = f"M{learner.memory_bits}" if learner.memory_bits else ""
-    has = {"Specify": learner.specify, "λ-returns": learner.lambda_returns}
-    extras = " and ".join(name for name in has if has[name])
-    return f"XCS{memory}{'μ' * learner.estimate_noise}{extras and f' with {extras}'}"
+    name = f"XCSM{learner.memory_bits}" if learner.memory_bits else "XCS"
+    if learner.estimate_noise:
+        name += "μ"
+    extras = []
+    if learner.specify:
+        extras.append("Specify")
+    if learner.lambda_returns:
+        extras.append("λ-returns")
+    return f"{name} with {' and '.join(extras)}" if extras else name
 
 
 def action_counts(learner: LearnerSettings) -> tuple[int, int]:
-    """How many moves a learner has, and how many pairs of a move and an internal action."""
-    if (
-        isinstance(learner, XCS)
-        and learner.memory_bits
-        and learner.register != "digest"
-    ):
-        return 9, 9 * (2 if learner.register == "gated" else 3**learner.memory_bits)
-    return 8, 8
+    """How many moves a learner has, and how many pairs with an internal action."""
+    register = getattr(learner, "register", None)
+    if learner.memory_bits == 0 or register == "digest":
+        return 8, 8
+    moves = 9  # rules that write may also stand still
+    internal_actions = 2 if register == "gated" else 3**learner.memory_bits
+    return moves, moves * internal_actions

@@ -1,1 +1,1 @@
-"""Figures of results and mazes, on Matplotlib axes. They know nothing of the papers or of IPython."""
+"""Figures of results and mazes. They know nothing of the papers or of IPython."""

@@ -17,11 +17,22 @@ from ..results.bootstrap import Floats
 from .style import BLUE, GREY, VERMILION, axes_for, plain_text
 
 MOST_LABELLED_CELLS = 500
+ARROW: dict[str, Any] = {
+    "headwidth": 3.6,
+    "headlength": 3.6,
+    "headaxislength": 3.2,
+    "minlength": 3,
+    # Lengths and widths are in cells.
+    "units": "x",
+    "angles": "xy",
+    "scale_units": "xy",
+    "scale": 1,
+}
 
 
 @plain_text
 def plot_maze(maze: Maze, ax: Axes | None = None) -> Axes:
-    """A maze. Cells that look alike share a letter, which is ringed where they need different moves."""
+    """A maze. Look-alikes share a letter, ringed where they need different moves."""
     if not isinstance(maze, Maze):
         raise TypeError(
             f'maze must be something like load_maze("maze4"), not {maze!r:.80}.'
@@ -31,122 +42,88 @@ def plot_maze(maze: Maze, ax: Axes | None = None) -> Axes:
     groups = look_alikes(maze) if len(maze.cells) < MOST_LABELLED_CELLS else ()
     for number, group in enumerate(groups):
         letter = chr(ord("a") + number) if number < 26 else str(number)
-        for row, column in group:
-            colour = VERMILION if (row, column) in aliased else GREY
-            ax.text(column, row, letter, color=colour, ha="center", va="center")
+        for cell in group:
+            write_in(ax, cell, letter, color=VERMILION if cell in aliased else GREY)
     if groups:
-        explain(
-            ax, "the same letter: the same input", glyph="a", color=GREY, markersize=6
-        )
+        explain(ax, "the same letter: the same input", "a", color=GREY, markersize=6)
     ax.set_title(maze.name)
     return with_legend(ax)
 
 
 def grid_axes(ax: Axes | None, maze: Maze) -> Axes:
-    """The axes given, or new ones of the maze's shape, with its floor, obstacles and food drawn."""
+    """The axes given, or new ones, with a maze's floor, obstacles and food drawn."""
     kinds = np.array(picture.cell_kinds(maze.rows, slippery_cells(maze)))
     height, width = kinds.shape
     inches = min(0.6, 9 / max(kinds.shape))
     ax = axes_for(ax, (max(5, inches * width + 1), inches * height + 2))
-    edges = np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5
-    colours = ListedColormap(picture.COLOURS)
     ax.pcolormesh(
-        *edges,
+        np.arange(width + 1) - 0.5,
+        np.arange(height + 1) - 0.5,
         kinds,
-        cmap=colours,
+        cmap=ListedColormap(picture.COLOURS),
         vmin=0,
         vmax=3,
         edgecolor=picture.GRID_LINES,
         linewidth=0.4,
     )
-    for row, column in np.argwhere(kinds == picture.FOOD)[
-        : MOST_LABELLED_CELLS * (inches > 0.2)
-    ]:
-        ax.text(
-            column, row, "F", color="white", fontweight="bold", ha="center", va="center"
-        )
+    if inches > 0.2:  # or else a letter would not fit
+        for cell in np.argwhere(kinds == picture.FOOD)[:MOST_LABELLED_CELLS]:
+            write_in(ax, cell, "F", color="white", fontweight="bold")
     ax.set(aspect="equal", xlim=(-0.53, width - 0.47), ylim=(height - 0.47, -0.53))
-    ax.set(
-        xticks=range(0, width, width // 16 + 1),
-        yticks=range(0, height, height // 16 + 1),
-    )
+    ax.set_xticks(range(0, width, width // 16 + 1))
+    ax.set_yticks(range(0, height, height // 16 + 1))
     ax.tick_params(length=0, labelsize=7.5, labelcolor=GREY)
     ax.spines[:].set_visible(False)
     if any(maze.slips):
-        slip = describe_slip(maze).partition(" in ")[0]
-        explain(
-            ax, slip, marker="s", color=picture.COLOURS[picture.SLIPPERY], markersize=11
-        )
+        slip, _, _ = describe_slip(maze).partition(" in ")
+        colour = picture.COLOURS[picture.SLIPPERY]
+        explain(ax, slip, marker="s", color=colour, markersize=11)
     return ax
 
 
 def draw_heat(ax: Axes, maze: Maze, values: Floats, top: float, digits: int) -> None:
     """A number in each cell, darkest at `top`. Slippery cells are outlined."""
     grid_axes(ax, maze.with_slip(0))
-    for (row, column), value, slip in zip(maze.cells, values, maze.slips, strict=True):
-        corner, depth = (
-            (column - 0.5, row - 0.5),
-            float(np.nan_to_num(max(value, 0) / top)),
-        )
-        ax.add_patch(
-            Rectangle(
-                corner,
-                1,
-                1,
-                facecolor=(1 - 0.7 * depth, 1 - 0.35 * depth, 1 - 0.1 * depth),
-            )
-        )
+    for cell, value, slip in zip(maze.cells, values, maze.slips, strict=True):
+        depth = float(np.nan_to_num(max(value, 0) / top))
+        blue = (1 - 0.7 * depth, 1 - 0.35 * depth, 1 - 0.1 * depth)
+        draw_square(ax, cell, facecolor=blue)
         if slip:
-            ax.add_patch(
-                Rectangle(
-                    corner, 1, 1, fill=False, edgecolor=VERMILION, linewidth=2, zorder=3
-                )
-            )
-        ax.text(
-            column, row, f"{value:z.{digits}f}", ha="center", va="center", fontsize=8.5
-        )
+            draw_square(ax, cell, fill=False, edgecolor=VERMILION, lw=2, zorder=3)
+        write_in(ax, cell, f"{value:z.{digits}f}", fontsize=8.5)
     if any(maze.slips):
         explain(
-            ax,
-            "slippery cell",
-            marker="s",
-            color=VERMILION,
-            fillstyle="none",
-            markeredgewidth=2,
+            ax, "slippery cell", marker="s", color=VERMILION, fillstyle="none", mew=2
         )
 
 
 def draw_slip(ax: Axes, slip: float, model: str = "turn") -> dict[str, float]:
-    """Where a move to the north ends. Returns the chance of each direction that it can take."""
-    chances = (
-        np.bincount(np.mod(TURNS[model], 8), minlength=8) * slip / len(TURNS[model])
-    )
+    """Where a move to the north ends. Returns the chance of each possible direction."""
+    chances = np.zeros(len(MOVES))
+    chances[list(TURNS[model])] = slip / len(TURNS[model])
     chances[0] += 1 - slip
     ax.set(xlim=(-1.55, 1.55), ylim=(1.55, -1.55), aspect="equal")
     ax.set_axis_off()
     colour = picture.COLOURS[picture.SLIPPERY if slip else picture.FLOOR]
-    ax.add_patch(Rectangle((-0.5, -0.5), 1, 1, facecolor=colour, edgecolor=GREY))
+    draw_square(ax, (0, 0), facecolor=colour, edgecolor=GREY)
+    possible = {}
     for move, (down, right), chance in zip(MOVES, OFFSETS, chances, strict=True):
-        ax.add_patch(
-            Rectangle((right - 0.5, down - 0.5), 1, 1, fill=False, edgecolor=GREY)
-        )
+        draw_square(ax, (down, right), fill=False, edgecolor=GREY)
         if chance:
-            y = 1.15 * down - 0.25 * (down == 0)
-            ax.text(right, y, f"{chance:.3g}", ha="center", va="center", size=8)
+            beside_arrow = 1.15 * down if down else -0.25
+            write_in(ax, (beside_arrow, right), f"{chance:.3g}", size=8)
             draw_arrows(ax, [(0, 0)], [move], BLUE, 0.85, 0.02 + 0.1 * chance)
-    return {move: chance for move, chance in zip(MOVES, chances, strict=True) if chance}
+            possible[move] = float(chance)
+    return possible
 
 
 def draw_rings(ax: Axes, maze: Maze) -> set[Cell]:
     """Ring the aliased cells, and return them."""
-    few = len(maze.cells) < MOST_LABELLED_CELLS
-    aliased = (
-        {cell for group in aliased_cells(maze) for cell in group} if few else set()
-    )
+    if len(maze.cells) >= MOST_LABELLED_CELLS:
+        return set()
+    aliased = {cell for group in aliased_cells(maze) for cell in group}
     for row, column in sorted(aliased):
-        ax.add_patch(
-            Circle((column, row), 0.45, fill=False, color=VERMILION, linewidth=0.9)
-        )
+        ax.add_patch(Circle((column, row), 0.45, fill=False, color=VERMILION, lw=0.9))
     if aliased:
         explain(
             ax,
@@ -167,43 +144,46 @@ def draw_arrows(
     length: Any,
     width: float,
 ) -> None:
-    """An arrow from each cell, with its length and width in cells. The null move is a dot."""
+    """An arrow from each cell. The null move is a dot."""
     if not len(cells):
         return
     rows, columns = np.transpose(cells)
-    steps = np.array(
-        [OFFSETS[MOVES.index(move)] if move in MOVES else (0, 0) for move in moves],
-        float,
-    )
-    down, right = steps.T * length / np.maximum(np.hypot(*steps.T), 1)
-    head: Any = {
-        "headwidth": 3.6,
-        "headlength": 3.6,
-        "headaxislength": 3.2,
-        "minlength": 3,
-    }
-    in_cells: Any = {"units": "x", "angles": "xy", "scale_units": "xy", "scale": 1}
-    ax.quiver(columns, rows, right, down, color=colour, width=width, **head, **in_cells)
+    offsets = np.array([offset(move) for move in moves], float).T
+    down, right = offsets * length / np.maximum(np.hypot(*offsets), 1)
+    ax.quiver(columns, rows, right, down, color=colour, width=width, **ARROW)
+
+
+def draw_square(ax: Axes, cell: Any, **look: Any) -> None:
+    row, column = cell
+    ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, **look))
+
+
+def write_in(ax: Axes, cell: Any, text: str, **look: Any) -> None:
+    row, column = cell
+    ax.text(column, row, text, ha="center", va="center", **look)
+
+
+def offset(move: str) -> tuple[int, int]:
+    """Down and to the right."""
+    return OFFSETS[MOVES.index(move)] if move in MOVES else (0, 0)
 
 
 def explain(ax: Axes, label: str, glyph: str = "", **look: Any) -> None:
-    """An entry in the legend for a kind of mark, shown by a marker or by a character."""
+    """An entry in the legend for a kind of mark, shown by a marker or a character."""
     if glyph:
         outline = TextPath((0, 0), glyph)
-        centred = Affine2D().translate(
-            *-outline.get_extents().get_points().mean(axis=0)
-        )
-        look |= {"marker": outline.transformed(centred), "markeredgewidth": 0.3}
+        centre = outline.get_extents().get_points().mean(axis=0)
+        look["marker"] = outline.transformed(Affine2D().translate(*-centre))
+        look["markeredgewidth"] = 0.3
     look.setdefault("markersize", 9)
     ax.plot([], [], linestyle="", label=label, **look)
 
 
 def with_legend(ax: Axes) -> Axes:
-    if ax.get_legend_handles_labels()[0]:
+    handles, _ = ax.get_legend_handles_labels()
+    if handles:
+        below = (0.5, -0.07)
         ax.legend(
-            loc="upper center",
-            bbox_to_anchor=(0.5, -0.07),
-            frameon=False,
-            fontsize="small",
+            loc="upper center", bbox_to_anchor=below, frameon=False, fontsize="small"
         )
     return ax

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..mazes import MOVES, OFFSETS, Cell, Maze
+from ..checks import counted
+from ..mazes import MOVES, Cell, Maze
 from ..results.agent import Agent
 from ..results.measures import policy_steps
 from .grids import (
@@ -13,11 +14,15 @@ from .grids import (
     draw_rings,
     explain,
     grid_axes,
+    offset,
     with_legend,
+    write_in,
 )
 from .style import BLUE, INK, plain_text
 
 UNUSED = "#c4c4c4"
+LEAST_SHARE_DRAWN = 0.02
+STEP_BOX = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": BLUE, "lw": 0.7}
 
 
 @plain_text
@@ -32,40 +37,23 @@ def draw_policy(
     ax: Axes | None, agent: Agent, register: int, steps: pd.DataFrame | None
 ) -> Axes:
     """`steps` are those that the policy really takes, if the agent has a register."""
-    table, bits = agent.policy(register), agent.learner.memory_bits
-    ax, used = grid_axes(ax, agent.maze), np.ones(len(table), bool)
-    if steps is not None:
-        met = steps[steps["register"] == register].set_index(["row", "column"]).index
-        used = table.set_index(["row", "column"]).index.isin(met)
-        ax.set_title(f"register {register:0{bits}b}")
+    policy = agent.policy(register)
+    bits = agent.learner.memory_bits
+    ax = grid_axes(ax, agent.maze)
     draw_rings(ax, agent.maze)
-    for rows, colour, label in (
-        (table[used], BLUE, "best move"),
-        (table[~used], UNUSED, "never met with this register"),
-    ):
-        if len(rows):
-            cells = list(zip(rows["row"], rows["column"], strict=True))
-            draw_arrows(ax, cells, list(rows["action"]), colour, 0.42, 0.06)
-            explain(ax, label, glyph="→", color=colour, markersize=12)
-    if (table["action"] == "null").any():
+    used = np.ones(len(policy), bool)
+    if steps is not None:
+        met = _cells(steps[steps["register"] == register])
+        used = np.array([cell in met for cell in _cells(policy)], bool)
+        ax.set_title(f"register {register:0{bits}b}")
+
+    _draw_actions(ax, policy[used], BLUE, "best move")
+    _draw_actions(ax, policy[~used], UNUSED, "never met with this register")
+    if (policy["action"] == "null").any():
         explain(ax, "stays put", marker="o", color=BLUE, markersize=4)
-    if (
-        bits
-        and getattr(agent.learner, "register", "") != "digest"
-        and len(table) < MOST_LABELLED_CELLS
-    ):
-        for step in table[used].to_dict("records"):
-            if (written := step["internal_action"]).strip("#") not in ("", "keep"):
-                _label_behind_arrow(
-                    ax, (step["row"], step["column"]), step["action"], written
-                )
-        explain(
-            ax,
-            "what it writes, if anything (# keeps a bit)",
-            glyph="1",
-            color=INK,
-            markersize=7,
-        )
+    rules_write = bits and getattr(agent.learner, "register", "") != "digest"
+    if rules_write and len(policy) < MOST_LABELLED_CELLS:
+        _label_writes(ax, policy[used])
     return with_legend(ax)
 
 
@@ -78,97 +66,85 @@ def plot_walk(
     seed: int = 0,
     max_steps: int = 50,
 ) -> Axes:
-    """One walk from a cell towards food, without learning: its steps by number, and the register at each."""
+    """One walk towards food, without learning: its steps, and the register at each."""
     _check_agent(agent)
     steps = agent.walk(start, seed=seed, max_steps=max_steps)
+    longer = agent.walk(start, seed=seed, max_steps=max_steps + 1)
     ax = draw_walk(ax, agent, steps)
-    count = f"{len(steps)} step{'s' * (len(steps) > 1)}"
-    fed = len(agent.walk(start, seed=seed, max_steps=max_steps + 1)) == len(steps)
-    ax.set_title(f"Food in {count}" if fed else f"No food after {count}")
+    outcome = "Food in" if len(longer) == len(steps) else "No food after"
+    ax.set_title(f"{outcome} {counted(len(steps), 'step')}")
     return ax
 
 
 def draw_walk(ax: Axes | None, agent: Agent, steps: pd.DataFrame) -> Axes:
-    ax, bits = grid_axes(ax, agent.maze), agent.learner.memory_bits
-    cells, moves = (
-        list(zip(steps["row"], steps["column"], strict=True)),
-        list(steps["action"]),
-    )
+    bits = agent.learner.memory_bits
+    cells = _cells(steps)
+    moves = list(steps["action"])
+    ax = grid_axes(ax, agent.maze)
     draw_rings(ax, agent.maze)
-    lengths = np.array(
-        [_reach(agent.maze, *each) for each in zip(cells, moves, strict=True)]
-    )
-    draw_arrows(ax, cells, moves, BLUE, lengths, 0.05)
+    lengths = [_reach(agent.maze, *step) for step in zip(cells, moves, strict=True)]
+    draw_arrows(ax, cells, moves, BLUE, np.array(lengths), 0.05)
+
     visits: dict[Cell, list[str]] = {}
     for number, cell in enumerate(cells):
         held = f":{steps['register'].iloc[number]:0{bits}b}" if bits else ""
         visits.setdefault(cell, []).append(f"{number + 1}{held}")
-    for (row, column), labels in visits.items():
-        shown = labels if len(labels) < 3 else [labels[0], f"{labels[1]}…"]
-        box = {
-            "boxstyle": "round,pad=0.15",
-            "facecolor": "white",
-            "edgecolor": BLUE,
-            "linewidth": 0.7,
-        }
-        ax.text(
-            column,
-            row,
-            "\n".join(shown),
-            ha="center",
-            va="center",
-            fontsize=7.5 - 0.2 * bits,
-            bbox=box,
-        )
-    explain(ax, "move", glyph="→", color=BLUE, markersize=12)
-    explain(
-        ax,
-        "step:register before it" if bits else "step",
-        marker="s",
-        color=BLUE,
-        fillstyle="none",
-    )
+    for cell, labels in visits.items():
+        text = "\n".join(labels[:2])
+        if len(labels) > 2:
+            text += "…"
+        write_in(ax, cell, text, fontsize=7.5 - 0.2 * bits, bbox=STEP_BOX)
+    explain(ax, "move", "→", color=BLUE, markersize=12)
+    meaning = "step:register before it" if bits else "step"
+    explain(ax, meaning, marker="s", color=BLUE, fillstyle="none")
     return with_legend(ax)
 
 
 def draw_moves(ax: Axes, maze: Maze, steps: pd.DataFrame) -> pd.DataFrame:
-    """An arrow per move, as large as its share of the steps from that cell. Returns the shares."""
-    draw_rings(grid_axes(ax, maze), maze)
-    counts = steps.groupby(["row", "column"])["action"].value_counts(
-        normalize=True, sort=False
-    )
+    """An arrow per move, as large as its share in that cell. Returns the shares."""
+    grid_axes(ax, maze)
+    draw_rings(ax, maze)
+    by_cell = steps.groupby(["row", "column"])["action"]
+    counts = by_cell.value_counts(normalize=True, sort=False)
     shares = counts.sort_index().rename("share").reset_index()
-    for row, column, move, share in shares[shares["share"] >= 0.02].itertuples(
-        index=False
-    ):
-        draw_arrows(
-            ax,
-            [(row, column)],
-            [move],
-            BLUE,
-            0.2 + 0.45 * share**0.7,
-            0.012 + 0.08 * share,
-        )
-    explain(ax, "a move, as large as its share", glyph="→", color=BLUE, markersize=12)
+    for row, column, move, share in shares.itertuples(index=False):
+        if share >= LEAST_SHARE_DRAWN:
+            length = 0.2 + 0.45 * share**0.7
+            draw_arrows(ax, [(row, column)], [move], BLUE, length, 0.012 + 0.08 * share)
+    explain(ax, "a move, as large as its share", "→", color=BLUE, markersize=12)
     return shares
 
 
+def _cells(table: pd.DataFrame) -> list[Cell]:
+    return list(zip(table["row"], table["column"], strict=True))
+
+
+def _draw_actions(ax: Axes, policy: pd.DataFrame, colour: str, label: str) -> None:
+    if len(policy):
+        draw_arrows(ax, _cells(policy), list(policy["action"]), colour, 0.42, 0.06)
+        explain(ax, label, "→", color=colour, markersize=12)
+
+
+def _label_writes(ax: Axes, policy: pd.DataFrame) -> None:
+    """Each label stands behind its arrow."""
+    for step in policy.to_dict("records"):
+        written = step["internal_action"]
+        if written.strip("#") not in ("", "keep"):
+            down, _ = offset(step["action"])
+            row = step["row"] + (-0.25 if down > 0 else 0.29)
+            size = min(8, 28 / len(written))
+            write_in(ax, (row, step["column"]), written, fontsize=size, color=INK)
+    meaning = "what it writes, if anything (# keeps a bit)"
+    explain(ax, meaning, "1", color=INK, markersize=7)
+
+
 def _reach(maze: Maze, cell: Cell, move: str) -> float:
-    """An arrow stops short of the next cell's label, or at the obstacle that blocks it."""
+    """An arrow stops short of the next cell's label, or at an obstacle."""
     if move not in MOVES:
         return 0.0
-    index, direction = maze.index(cell), MOVES.index(move)
-    blocked = maze.next_cell[index, direction] == index
-    return float(np.hypot(*OFFSETS[direction])) * (0.5 if blocked else 0.72)
-
-
-def _label_behind_arrow(ax: Axes, cell: Cell, move: str, text: str) -> None:
-    down = OFFSETS[MOVES.index(move)][0] if move in MOVES else 0
-    size, row = (
-        8 if len(text) < 4 else 28 / len(text),
-        cell[0] + (-0.25 if down > 0 else 0.29),
-    )
-    ax.text(cell[1], row, text, fontsize=size, color=INK, ha="center", va="center")
+    index = maze.index(cell)
+    blocked = maze.next_cell[index, MOVES.index(move)] == index
+    return float(np.hypot(*offset(move))) * (0.5 if blocked else 0.72)
 
 
 def _check_agent(agent: object) -> None:

@@ -1,18 +1,22 @@
 """Rules as small pictures."""
 
+import math
 import re
+import textwrap
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
 
-from ..mazes import MOVES, OFFSETS, grid, picture
+from ..mazes import OFFSETS, grid, picture
 from ..results.rules import ternary
-from .grids import draw_arrows, explain
+from .grids import draw_arrows, draw_square, explain, offset, write_in
 from .style import BLUE, GREY, INK, axes_for, plain_text
 
-MOST_RULES, ACROSS = 60, 6
+MOST_RULES = 60
+ACROSS = 6
+CODES = {2: grid.TWO_BIT_SENSOR, 3: grid.THREE_BIT_SENSOR}
 # By what a sensor's symbols let through: empty (.), an obstacle (T) or food (F).
 SQUARES = {
     ".": ("empty", picture.COLOURS[picture.FLOOR]),
@@ -26,77 +30,38 @@ SQUARES = {
 CAPTION = {
     "action": "{}",
     "prediction": ", predicts {:.0f}",
-    "rest": "\n{} other bits #",
+    "other bits": "\n{} other bits #",
+    "internal_condition": "\nif register {}",
+    "internal_action": "\nthen {}",
 }
-CAPTION |= {"internal_condition": "\nif register {}", "internal_action": "\nthen {}"}
 
 
 @plain_text
 def plot_rules(rules: Any, ax: Axes | None = None) -> Axes:
-    """Each rule's condition as the eight cells around the agent, with its move and its prediction.
+    """Each rule's condition as the eight cells around the agent, with its move.
 
     `rules` are rows of a table such as `Result.population` gives.
     """
     table = pd.DataFrame(rules)
     if not {"condition", "action"} <= set(table) or not 0 < len(table) <= MOST_RULES:
         raise ValueError(
-            f"plot_rules takes 1 to {MOST_RULES} rules, such as result.population().head(12)."
+            f"plot_rules takes 1 to {MOST_RULES} rules, "
+            "such as result.population().head(12)."
         )
-    across, down = min(len(table), ACROSS), -(-len(table) // ACROSS)
-    ax, met = axes_for(ax, (max(1.5 * across, 5), 1.9 * down + 0.5)), set()
+    conditions = [_condition(text) for text in table["condition"]]
+    bits = getattr(rules, "attrs", {}).get("sensor_bits") or _sensor_bits(conditions)
+
+    across = min(len(table), ACROSS)
+    down = math.ceil(len(table) / ACROSS)
+    ax = axes_for(ax, (max(1.5 * across, 5), 1.9 * down + 0.5))
+    drawn = set()
     for number, rule in enumerate(table.to_dict("records")):
-        length = len(str(rule["condition"]).replace(" ", ""))
-        condition = ternary("condition", rule["condition"], max(length, 16))
-        bits = getattr(rules, "attrs", {}).get("sensor_bits", 3 if length == 24 else 2)
-        y, x = 5 * (number // ACROSS), 4 * (number % ACROSS)
-        for (row, column), symbols in zip(
-            OFFSETS, re.findall("." * bits, condition), strict=False
-        ):
-            met.add(kinds := _let_through(symbols))
-            corner, ink = (
-                (x + column - 0.5, y + row - 0.5),
-                "white" if kinds in ("T", "F") else INK,
-            )
-            ax.add_patch(
-                Rectangle(
-                    corner,
-                    1,
-                    1,
-                    facecolor=SQUARES[kinds][1],
-                    edgecolor=GREY,
-                    linewidth=0.5,
-                )
-            )
-            ax.text(
-                x + column,
-                y + row,
-                symbols,
-                color=ink,
-                size=7.5,
-                ha="center",
-                va="center",
-            )
-        down_by, right_by = dict(zip(MOVES, OFFSETS, strict=True)).get(
-            rule["action"], (0, 0)
-        )
-        draw_arrows(
-            ax,
-            [(y - 0.3 * down_by, x - 0.3 * right_by)],
-            [rule["action"]],
-            BLUE,
-            0.78,
-            0.1,
-        )
-        rest = condition[8 * bits :]
-        rule["rest"] = f"{rest.count('#')} of {len(rest)}" if rest else None
-        lines = [
-            words.format(rule[name])
-            for name, words in CAPTION.items()
-            if not pd.isna(rule.get(name))
-        ]
-        ax.text(x, y + 1.65, "".join(lines), size=7.5, ha="center", va="top")
-    for label, colour in (SQUARES[kinds] for kinds in SQUARES if kinds in met):
-        explain(ax, label, marker="s", color=colour, markeredgecolor=GREY)
+        centre = 5 * (number // ACROSS), 4 * (number % ACROSS)
+        drawn |= _draw_sensors(ax, centre, _sensors(conditions[number], bits))
+        _draw_action(ax, centre, rule, other_bits=conditions[number][8 * bits :])
+    for kinds, (label, colour) in SQUARES.items():
+        if kinds in drawn:
+            explain(ax, label, marker="s", color=colour, markeredgecolor=GREY)
     ax.set(aspect="equal", xlim=(-2, 4 * across - 2), ylim=(5 * down - 1.8, -1.7))
     ax.set_axis_off()
     ax.legend(
@@ -109,12 +74,64 @@ def plot_rules(rules: Any, ax: Axes | None = None) -> Axes:
     return ax
 
 
+def _condition(text: object) -> str:
+    length = len(str(text).replace(" ", ""))
+    return ternary("condition", text, max(length, 16))
+
+
+def _sensor_bits(conditions: list[str]) -> int:
+    """24 symbols may be three-bit sensors, or two-bit ones and 8 irrelevant bits."""
+    if min(map(len, conditions)) < 24:
+        return 2
+    readings = []
+    for bits in CODES:
+        sensors = [each for text in conditions for each in _sensors(text, bits)]
+        if all(map(_let_through, sensors)):
+            readings.append(bits)
+    if len(readings) != 1:
+        raise ValueError(
+            "These conditions may have sensors of two bits or of three. Give them as a "
+            'DataFrame, with rules.attrs["sensor_bits"] set to 2 or 3.'
+        )
+    return readings[0]
+
+
+def _sensors(condition: str, bits: int) -> list[str]:
+    return textwrap.wrap(condition[: 8 * bits], bits)
+
+
+def _draw_sensors(ax: Axes, centre: tuple[int, int], sensors: list[str]) -> set[str]:
+    """Returns the kinds of square that it drew."""
+    drawn = set()
+    for (down, right), symbols in zip(OFFSETS, sensors, strict=True):
+        cell = centre[0] + down, centre[1] + right
+        kinds = _let_through(symbols)
+        _, colour = SQUARES[kinds]
+        draw_square(ax, cell, facecolor=colour, edgecolor=GREY, linewidth=0.5)
+        ink = "white" if kinds in ("T", "F") else INK
+        write_in(ax, cell, symbols, color=ink, size=7.5)
+        drawn.add(kinds)
+    return drawn
+
+
+def _draw_action(
+    ax: Axes, centre: tuple[int, int], rule: Mapping[Any, Any], other_bits: str
+) -> None:
+    row, column = centre
+    down, right = offset(rule["action"])
+    tail = row - 0.3 * down, column - 0.3 * right
+    draw_arrows(ax, [tail], [rule["action"]], BLUE, 0.78, 0.1)
+    facts = pd.Series(rule).dropna()
+    if other_bits:
+        facts["other bits"] = f"{other_bits.count('#')} of {len(other_bits)}"
+    lines = [CAPTION[name].format(facts[name]) for name in CAPTION if name in facts]
+    ax.text(column, row + 1.65, "".join(lines), size=7.5, ha="center", va="top")
+
+
 def _let_through(symbols: str) -> str:
-    codes = grid.TWO_BIT_SENSOR if len(symbols) == 2 else grid.THREE_BIT_SENSOR
-    pattern = re.compile(symbols.replace("#", "."))
-    found = "".join(
-        each
-        for each, code in codes.items()
-        if pattern.match(f"{code:0{len(symbols)}b}")
-    )
-    return "".join(sorted(set(found.translate(str.maketrans("OQG", "TTF")))))
+    pattern = symbols.replace("#", ".")
+    kinds = set()
+    for kind, code in CODES[len(symbols)].items():
+        if re.match(pattern, f"{code:0{len(symbols)}b}"):
+            kinds.add(kind.translate(str.maketrans("OQG", "TTF")))
+    return "".join(sorted(kinds))

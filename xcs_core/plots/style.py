@@ -1,10 +1,11 @@
 """Colours, axes and legends, the same for every plot."""
 
+import math
 import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,58 +18,28 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from ..settings import XCS, LearnerSettings
 
 # From the colour-blind safe palettes of Okabe and Ito, and of Paul Tol.
-VERMILION, BLUE, GREEN, ORANGE, SKY, PINK = (
-    "#d55e00",
-    "#0072b2",
-    "#009e73",
-    "#e69f00",
-    "#56b4e9",
-    "#cc79a7",
-)
-WINE, INDIGO, OLIVE, SAND, TEAL, PURPLE = (
-    "#882255",
-    "#332288",
-    "#999933",
-    "#ddcc77",
-    "#44aa99",
-    "#aa4499",
-)
-INK, GREY, PALE = "#222222", "#8a8a8a", "#dddddd"
-BY_MEMORY_BITS = (
-    VERMILION,
-    SKY,
-    OLIVE,
-    PINK,
-    TEAL,
-    PURPLE,
-    "#117733",
-    "#661100",
-    "#6699cc",
-)
-SPARE = (
-    ORANGE,
-    INDIGO,
-    GREEN,
-    PINK,
-    SKY,
-    WINE,
-    OLIVE,
-    BLUE,
-    VERMILION,
-    TEAL,
-    PURPLE,
-    SAND,
-)
+VERMILION = "#d55e00"
+BLUE = "#0072b2"
+GREEN = "#009e73"
+ORANGE = "#e69f00"
+SKY = "#56b4e9"
+PINK = "#cc79a7"
+WINE = "#882255"
+INDIGO = "#332288"
+OLIVE = "#999933"
+TEAL = "#44aa99"
+PURPLE = "#aa4499"
+BROWN = "#661100"
+INK = "#222222"
+GREY = "#8a8a8a"
+BY_MEMORY_BITS = (VERMILION, GREEN, PINK, INDIGO, OLIVE, ORANGE, BROWN, PURPLE, TEAL)
+# Those that are least like the usual colours of XCS and XCSμ come first.
+SPARE = (GREEN, PURPLE, OLIVE, INDIGO, ORANGE, PINK, BLUE, WINE, VERMILION, SKY, TEAL)
 
-DRAWING = (
-    threading.RLock()
-)  # sliders draw on threads of their own, and Matplotlib's settings are global
-PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a $ in a label is a $
-LOOK = dict(
-    mpl.rc_params_from_file(
-        Path(__file__).with_name("look.mplstyle"), use_default_template=False
-    )
-)
+# Sliders draw on threads of their own, and Matplotlib's settings are global.
+DRAWING = threading.RLock()
+LOOK_FILE = Path(__file__).with_name("look.mplstyle")
+LOOK = dict(mpl.rc_params_from_file(LOOK_FILE, use_default_template=False))
 
 
 def colour_of(learner: LearnerSettings) -> str:
@@ -76,7 +47,7 @@ def colour_of(learner: LearnerSettings) -> str:
     if not isinstance(learner, XCS):
         return GREY
     if learner.accuracy == "relative":
-        return TEAL if learner.lambda_returns else INDIGO
+        return TEAL if learner.lambda_returns else PURPLE
     if learner.estimate_noise:
         return BLUE
     if not learner.generalise_in_covering:
@@ -89,19 +60,19 @@ def distinct_colours(
 ) -> list[str]:
     """Each learner's usual colour, unless that is in use already."""
     usual = [colour_of(learner) for learner in learners]
-    endless = (
-        to_hex(tuple(hsv_to_rgb((0.618034 * k % 1, 0.7, 0.55 + 0.15 * (k % 3)))))
-        for k in count()
-    )
-    spare = (
-        colour
-        for colour in chain(SPARE, endless)
-        if colour not in usual and colour not in taken
-    )
-    return [
-        next(spare) if each in taken or each in usual[:i] else each
-        for i, each in enumerate(usual)
-    ]
+    spare = (each for each in _spare_colours() if each not in (*usual, *taken))
+    colours: list[str] = []
+    for colour in usual:
+        colours.append(next(spare) if colour in (*taken, *colours) else colour)
+    return colours
+
+
+def _spare_colours() -> Iterator[str]:
+    yield from SPARE
+    for number in count():
+        hue = 0.618034 * number % 1  # the golden ratio keeps the hues apart
+        brightness = 0.55 + 0.15 * (number % 3)
+        yield to_hex(tuple(hsv_to_rgb((hue, 0.7, brightness))))
 
 
 @contextmanager
@@ -109,7 +80,7 @@ def _with_settings(settings: dict[Any, Any]) -> Iterator[None]:
     """Draw under these Matplotlib settings, and leave the reader's own alone."""
     with DRAWING:
         before = {name: mpl.rcParams[name] for name in settings}
-        # Not rc_context: it would undo the interactive mode that pyplot turns on in a notebook.
+        # rc_context would undo the interactive mode that pyplot turns on in a notebook.
         mpl.rcParams.update(settings)
         try:
             yield
@@ -117,33 +88,32 @@ def _with_settings(settings: dict[Any, Any]) -> Iterator[None]:
             mpl.rcParams.update(before)
 
 
-styled, plain_text = _with_settings(LOOK), _with_settings(PLAIN_TEXT)  # as decorators
+# Decorators. Under both, a $ in a label is a $.
+styled = _with_settings(LOOK)
+plain_text = _with_settings({"text.parse_math": False})
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
-    """The axes given, or those of a new pyplot figure. Either way, the figure saves TrueType fonts."""
+    """The axes given, or those of a new pyplot figure. It will save TrueType fonts."""
     if ax is None:
-        from matplotlib import (
-            pyplot,  # chooses a backend, which a figure of our own does not need
-        )
+        from matplotlib import pyplot  # chooses a backend, which others do not need
 
-        ax = pyplot.subplots(figsize=size, layout="compressed")[1]
+        _, ax = pyplot.subplots(figsize=size, layout="compressed")
     elif not isinstance(ax, Axes):
         raise TypeError(f"ax must be one Matplotlib Axes, not {ax!r:.80}.")
-    embed_truetype(ax.figure.figure)
+    _embed_truetype(ax.figure.figure)
     return ax
 
 
-def embed_truetype(figure: Any) -> None:
-    """Journals refuse Type 3 fonts, and Matplotlib chooses them only at the time of saving."""
+def _embed_truetype(figure: Any) -> None:
+    """Journals refuse Type 3 fonts, and Matplotlib chooses fonts only when it saves."""
     figure.savefig = partial(_save, figure)
 
 
 def _save(figure: Figure, fname: Any, **options: Any) -> None:
-    # PdfPages writes its fonts when it closes, so there the reader's own setting has to hold throughout.
-    fonts: Any = (
-        {} if hasattr(fname, "savefig") else {"pdf.fonttype": 42, "ps.fonttype": 42}
-    )
+    fonts: Any = {"pdf.fonttype": 42, "ps.fonttype": 42}
+    if hasattr(fname, "savefig"):
+        fonts = {}  # PdfPages writes its fonts later, under the reader's own setting
     with mpl.rc_context(fonts):
         type(figure).savefig(figure, fname, **options)
 
@@ -160,44 +130,46 @@ def new_figure(
     """Axes to draw on in our look. Afterwards they get one legend, under the figure."""
     with _with_settings(LOOK):
         figure = Figure(figsize=size, layout="constrained")
-        embed_truetype(figure)
+        _embed_truetype(figure)
         if title:
             figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
-        all_axes = list(
-            figure.subplots(rows, -(-panels // rows), squeeze=False, **sharing).ravel()
-        )
-        for axes in all_axes[panels:]:
-            axes.set_axis_off()
-        yield figure, all_axes[:panels]
-        entries: dict[str, Any] = {}
-        for axes in all_axes:
-            handles, labels = axes.get_legend_handles_labels()
-            entries.update(zip(labels, handles, strict=True))
-            if legend := axes.get_legend():
-                legend.remove()
-        if entries:
-            columns = min(len(entries), legend_columns)
-            figure.legend(
-                entries.values(), entries, loc="outside lower center", ncols=columns
-            )
+        figure.subplots(rows, math.ceil(panels / rows), **sharing)
+        for unused in figure.axes[panels:]:
+            unused.set_axis_off()
+        yield figure, figure.axes[:panels]
+        _gather_legends(figure, legend_columns)
+
+
+def _gather_legends(figure: Figure, most_columns: int) -> None:
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+        if legend := axes.get_legend():
+            legend.remove()
+    if entries:
+        columns = min(len(entries), most_columns)
+        place: Any = "outside lower center"
+        figure.legend(entries.values(), entries, loc=place, ncols=columns)
 
 
 def legend_label(label: object) -> str:
-    """Matplotlib leaves out a label that starts with an underscore, unless something comes before it."""
+    """Matplotlib leaves out a label that starts with an underscore."""
     return f"\N{ZERO WIDTH SPACE}{label}" if str(label).startswith("_") else str(label)
 
 
 def log_scale(axes: Axes, which: str, span: float) -> None:
     axes.set(**{f"{which}scale": "log"})
     axis = axes.xaxis if which == "x" else axes.yaxis
-    subs = (1, 2, 3, 5) if span < 30 else (1, 3) if which == "x" else (1, 2, 5)
-    axis.set_major_locator(LogLocator(subs=subs, numticks=20))
+    sparse = (1, 3) if which == "x" else (1, 2, 5)
+    ticks = (1, 2, 3, 5) if span < 30 else sparse
+    axis.set_major_locator(LogLocator(subs=ticks, numticks=20))
     axis.set_major_formatter("{x:g}")
     axis.set_minor_formatter(NullFormatter())
 
 
 def steps_axis(axes: Axes, lowest: float, highest: float) -> None:
-    """Linear while all is well; logarithmic once a curve fails, so that the others stay readable."""
+    """Logarithmic once a curve fails, so that the others stay readable."""
     if highest > 4 * lowest:
         log_scale(axes, "y", highest / lowest)
         axes.set_ylim(0.8 * lowest, 1.15 * highest)

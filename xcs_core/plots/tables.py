@@ -1,57 +1,53 @@
 """Figures of tables of per-run scores."""
 
-import numpy as np
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 
 from ..results.bootstrap import mean_and_interval
+from ..results.capping import percent
+from .grids import explain
 from .style import BLUE, GREY, INK, VERMILION, log_scale, steps_axis
+
+CAPPED = "a lower bound, with the share of tests capped"
 
 
 def draw_dots(
     ax: Axes, table: pd.DataFrame, rows: list[str], series: list[str]
 ) -> None:
-    """Every run as a tick, with the mean and its interval. `table` has row, series, colour and value."""
-    for (row, label), group in table.groupby(["row", "series"], sort=False):
-        colour, values = group["colour"].iloc[0], group["value"].to_numpy()
-        y = rows.index(str(row)) + 0.7 * (
-            (series.index(str(label)) + 0.5) / len(series) - 0.5
-        )
-        mean, low, high = mean_and_interval(values)
-        ax.plot(
-            values, np.full(len(values), y), "|", color=colour, alpha=0.55, markersize=7
-        )
-        ax.plot([low, high], [y, y], color=colour, linewidth=2)
-        ax.plot(
-            mean,
-            y,
-            "o",
-            color=colour,
-            markersize=4.5,
-            label=label if len(series) > 1 else None,
-        )
-    if table["value"].max() > 4 * table["value"].min() > 0:
-        log_scale(ax, "x", table["value"].max() / table["value"].min())
-    ax.set_xlabel(
-        f"final steps ÷ {' or '.join(sorted(set(table.get('yardstick', ['exact optimum']))))}"
-    )
-    _name_rows(ax, rows, 1)
+    """Every run as a tick, with the mean and its interval.
+
+    `table` has row, series, colour, value, capped and yardstick.
+    """
+    for (row, label), runs in table.groupby(["row", "series"], sort=False):
+        within_row = (series.index(str(label)) + 0.5) / len(series) - 0.5
+        y = rows.index(str(row)) + 0.7 * within_row
+        _draw_runs(ax, runs, y, str(label) if len(series) > 1 else None)
+    if table["capped"].any():
+        explain(ax, CAPPED, marker=">", color=GREY, markersize=5)
+
+    least = table["value"].min()
+    most = table["value"].max()
+    if most > 4 * least > 0:
+        log_scale(ax, "x", most / least)
+        ax.set_xlim(0.85 * min(least, 1), 1.2 * most)  # an interval may reach 0
+    ax.set_xlabel(f"final steps ÷ {' or '.join(sorted(set(table['yardstick'])))}")
+    _name_rows(ax, rows, usual=1)
 
 
 def draw_changes(ax: Axes, table: pd.DataFrame) -> None:
     """A row per variant: its `change`, between `low` and `high`."""
-    nearer, further = table["high"] < 0, table["low"] > 0
-    for chosen, colour, label in (
-        (nearer, BLUE, "nearer"),
-        (~nearer & ~further, GREY, "no clear change"),
-        (further, VERMILION, "further"),
+    nearer = table["high"] < 0
+    further = table["low"] > 0
+    for rows, colour, label in (
+        (table[nearer], BLUE, "nearer"),
+        (table[~nearer & ~further], GREY, "no clear change"),
+        (table[further], VERMILION, "further"),
     ):
-        rows = table[chosen]
         ax.hlines(rows.index, rows["low"], rows["high"], color=colour, linewidth=2)
-        ax.plot(
-            rows["change"], rows.index, "o", color=colour, markersize=4.5, label=label
-        )
-    _name_rows(ax, list(table["variant"]), 0)
+        ax.plot(rows["change"], rows.index, "o", color=colour, ms=4.5, label=label)
+    _name_rows(ax, list(table["variant"]), usual=0)
 
 
 def draw_estimates(
@@ -64,7 +60,7 @@ def draw_estimates(
 
 
 def draw_history(ax: Axes, runs: pd.DataFrame, title: str) -> None:
-    """A thin line for each column, and their mean, against the problems in the index."""
+    """A thin line for each column, and their mean, against the index's problems."""
     ax.plot(runs, color=BLUE, alpha=0.2, linewidth=0.6)
     ax.plot(runs.mean(axis=1), "o-", color=BLUE, markersize=3)
     ax.set(title=title, xlabel="problems", xscale="log", ylim=(0, None))
@@ -72,36 +68,63 @@ def draw_history(ax: Axes, runs: pd.DataFrame, title: str) -> None:
 
 
 def draw_against_slip(ax: Axes, table: pd.DataFrame, highest: float) -> pd.DataFrame:
-    """`table` has slip, series, colour, run, steps and optimum. Returns the numbers that it drew."""
+    """`table` has slip, series, colour, run, steps, capped and optimum.
+
+    Returns the numbers that it drew.
+    """
     tables = []
     for label, series in table.groupby("series", sort=False):
+        colour = series["colour"].iloc[0]
         steps = series.pivot_table("steps", "run", "slip", dropna=False)
         mean, low, high = mean_and_interval(steps.to_numpy())
-        ax.plot(
-            steps.columns,
-            mean,
-            "o-",
-            color=series["colour"].iloc[0],
-            label=label,
-            markersize=4,
-        )
-        ax.fill_between(
-            steps.columns,
-            low,
-            high,
-            color=series["colour"].iloc[0],
-            alpha=0.2,
-            linewidth=0,
-        )
-        numbers = {"slip": steps.columns, "mean": mean, "low": low, "high": high}
-        tables.append(pd.DataFrame({"learner": label, **numbers}))
+        points = series.groupby("slip", as_index=False)[["capped"]].mean()
+        points = points.assign(learner=str(label), mean=mean, low=low, high=high)
+        ax.plot(points["slip"], mean, "o-", color=colour, label=label, markersize=4)
+        ax.fill_between(points["slip"], low, high, color=colour, alpha=0.2, lw=0)
+        for point in points[points["capped"] > 0].to_dict("records"):
+            place = point["slip"], point["mean"]
+            ax.plot(*place, "^", color=colour, markersize=8)
+            _write_share(ax, point["capped"], place, colour, "data", ha="right")
+        tables.append(points)
+    if table["capped"].any():
+        explain(ax, CAPPED, marker="^", color=GREY, markersize=7)
+
     best = table.groupby("slip")["optimum"].first()
     ax.plot(best, color=INK, linestyle=":", label="exact optimum")
-    ax.set(xlabel="slip", ylabel="steps, last 500 tests")
+    tables.append(best.rename("mean").reset_index().assign(learner="exact optimum"))
+    ax.set(xlabel="slip", ylabel="final steps")
     ax.grid(axis="y")
     steps_axis(ax, best.min(), max(best.max(), highest))
-    return pd.concat(
-        [*tables, best.rename("mean").reset_index().assign(learner="exact optimum")]
+    return pd.concat(tables)
+
+
+def _draw_runs(ax: Axes, runs: pd.DataFrame, y: float, label: str | None) -> None:
+    colour = runs["colour"].iloc[0]
+    capped = runs["capped"] > 0
+    for chosen, marker, size in ((runs[~capped], "|", 7), (runs[capped], ">", 4)):
+        heights = [y] * len(chosen)
+        ax.plot(chosen["value"], heights, marker, color=colour, alpha=0.55, ms=size)
+    mean, low, high = mean_and_interval(runs["value"].to_numpy())
+    ax.plot([low, high], [y, y], color=colour, linewidth=2)
+    ax.plot(mean, y, "o", color=colour, markersize=4.5, label=label)
+    if capped.any():
+        right_edge = ("axes fraction", "data")
+        _write_share(ax, runs["capped"].mean(), (1, y), colour, right_edge, ha="left")
+
+
+def _write_share(
+    ax: Axes, share: float, place: Any, colour: str, coordinates: Any, ha: str
+) -> None:
+    ax.annotate(
+        percent(share),
+        place,
+        xycoords=coordinates,
+        xytext=(3, 0) if ha == "left" else (-5, 5),
+        textcoords="offset points",
+        color=colour,
+        size=7,
+        ha=ha,
+        va="center",
     )
 
 

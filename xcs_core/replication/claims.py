@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,7 +11,6 @@ import pandas as pd
 
 from ..checks import one_of, whole_number
 from ..limits import RUNS
-from ..mazes import OptimumUnavailable
 from ..mazes.maze import describe_chance
 from ..results.bootstrap import Floats
 from ..results.comparing import check_results
@@ -32,14 +30,20 @@ from .readings import (
     Reading,
 )
 
-SUCCESS, FAILURE, MECHANISM = "success", "failure", "mechanism"
+SUCCESS = "success"
+FAILURE = "failure"
+MECHANISM = "mechanism"
 # From an experiment's label and a measure to a number for each run.
 Values = Callable[[str, Measure], Floats]
 
 
 @dataclass(frozen=True, repr=False)
 class Claim:
-    """`kind` says whether the paper claims a success, a failure or a mechanism."""
+    """`kind` says whether the paper claims a success, a failure or a mechanism.
+
+    Claims on the `reconstructed` maze and on the paper's `explanation` are counted
+    apart, and no preset is fitted to them.
+    """
 
     name: str
     where: str
@@ -49,6 +53,7 @@ class Claim:
     experiments: Mapping[str, Experiment]
     parts: Sequence[Part]
     reconstructed: bool = False
+    explanation: bool = False
 
     def __repr__(self) -> str:
         return f"<Claim {self.name} ({self.year}, {self.where}): {self.text}>"
@@ -63,23 +68,22 @@ class Claim:
         return PRESETS[self.year]
 
     @property
+    def is_fitted(self) -> bool:
+        return not (self.reconstructed or self.explanation)
+
+    @property
     def parameters(self) -> list[str]:
         """The notebook parameters that bear on this claim's experiments."""
         experiments = self.experiments.values()
+        names = ["seed", "runs", "population_size", "problems"]
+        if any(max(each.maze.slips) == HIGH_SLIP for each in experiments):
+            names.append("slip")
         sizes = {(each.changes or {}).get("memory_bits") for each in experiments}
-        optional = {
-            "slip": any(max(each.maze.slips) == HIGH_SLIP for each in experiments),
-            "memory_bits": len(sizes) == 1 and None not in sizes,
-            "final_tests": self.year == 1998,
-            "exploration_rate": self.year == 1998,
-        }
-        return [
-            "seed",
-            "runs",
-            "population_size",
-            "problems",
-            *(name for name in optional if optional[name]),
-        ]
+        if len(sizes) == 1 and None not in sizes:
+            names.append("memory_bits")
+        if self.year == 1998:
+            names += ["final_tests", "exploration_rate"]
+        return names
 
     def run(
         self,
@@ -88,37 +92,36 @@ class Claim:
         *,
         preset: str | None = None,
     ) -> dict[str, Result]:
-        """The paper's experiment, as results by label. `preset` may name the paper's departure."""
+        """The paper's experiment, by label. `preset` may name its departure."""
         whole_number("runs", runs, 1, RUNS)
-        return run_experiments(
-            self, Reading(self._presets(preset)[0], seed, runs), shared_folder()
-        )
+        reading = Reading(self._presets(preset)[0], seed, runs)
+        return run_experiments(self, reading, shared_folder())
 
     def judge(
         self, results: Mapping[str, Result], *, preset: str | None = None
     ) -> Judgement:
-        """Measure these results. They get a verdict if they are the paper's experiment, under its labels.
+        """Measure these results. Only the paper's experiment gets a verdict.
 
-        They may be of any of the paper's presets, earlier releases' too, unless `preset` names one.
+        They may be of any of the paper's presets, unless `preset` names one.
         """
         check_results(results)
-        found = {
+        by_preset = {
             name: tuple(self._differences(results, Reading(name)))
             for name in self._presets(preset)
         }
-        preset = min(found, key=lambda name: len(found[name]))
+        nearest = min(by_preset, key=lambda name: len(by_preset[name]))
+        differences = by_preset[nearest]
         seeds = {results[label].seed for label in self.experiments if label in results}
-        differences = found[preset] + (
-            f"the results have the seeds {sorted(seeds)}",
-        ) * (len(seeds) > 1)
+        if len(seeds) > 1:
+            differences += (f"the results have the seeds {sorted(seeds)}",)
         seed = seeds.pop() if len(seeds) == 1 else None
-        judgement = self.decide(
-            lambda label, measure: measure.of(results[label]), preset, seed, differences
-        )
-        return replace(
-            judgement,
-            parts=tuple(_in_context(each, results) for each in judgement.parts),
-        )
+
+        def values_of(label: str, measure: Measure) -> Floats:
+            return measure.of(results[label])
+
+        judgement = self.decide(values_of, nearest, seed, differences)
+        parts = tuple(part.in_context(results) for part in judgement.parts)
+        return replace(judgement, parts=parts)
 
     def decide(
         self,
@@ -127,35 +130,27 @@ class Claim:
         seed: int | None,
         differences: tuple[str, ...] = (),
     ) -> Judgement:
-        """Every verdict is reached here, whether the runs are live, stored or pooled."""
+        """Every verdict is reached here, of live, stored or pooled runs."""
         values: dict[tuple[str, Measure], Floats] = {}
         measured = []
         for part in self.parts:
             try:
-                values |= {sample: values_of(*sample) for sample in part.samples}
-                measured.append(
-                    part.measure([values[sample] for sample in part.samples], seed or 0)
-                )
+                samples = [values_of(*sample) for sample in part.samples]
             except (KeyError, ValueError, IndexError, AttributeError):
-                if (
-                    not differences
-                ):  # another experiment need not have what a part measures
-                    raise
+                if differences:  # another experiment need not have what a part measures
+                    continue
+                raise
+            values.update(zip(part.samples, samples, strict=True))
+            measured.append(part.measure(samples, seed or 0))
         runs = min(map(len, values.values()), default=0)
         return Judgement(self, preset, tuple(measured), differences, seed, runs, values)
 
     def _presets(self, preset: str | None) -> Sequence[str]:
-        known = dict.fromkeys(
-            [
-                *self.presets,
-                *(name for name in LEARNER_PRESETS if str(self.year) in name),
-            ]
-        )
-        return (
-            list(known)
-            if preset is None
-            else [one_of(f"{self.year} preset", preset, known)]
-        )
+        of_the_paper = [name for name in LEARNER_PRESETS if str(self.year) in name]
+        known = list(dict.fromkeys([*self.presets, *of_the_paper]))
+        if preset is None:
+            return known
+        return [one_of(f"{self.year} preset", preset, known)]
 
     def _differences(
         self, results: Mapping[str, Result], reading: Reading
@@ -164,15 +159,16 @@ class Claim:
             if label not in results:
                 yield f"there is no result labelled {label!r}"
                 continue
-            yield from (
-                f"{label}: {each}"
-                for each in _differences(results[label], reading.job(experiment))
-            )
+            job = reading.job(experiment)
+            found = list(_differences(results[label], job))
+            if job.variant and not found and not _replays(results[label], job):
+                found = [f"the learner does not run as {type(job.variant).__name__}"]
+            yield from (f"{label}: {each}" for each in found)
 
 
 @dataclass(frozen=True, repr=False)
 class Judgement:
-    """A claim's measurements, and whatever keeps them from being the paper's experiment."""
+    """A claim's measurements, and what keeps them from being the paper's experiment."""
 
     claim: Claim = field(compare=False)
     preset: str
@@ -185,13 +181,10 @@ class Judgement:
     )
 
     def __repr__(self) -> str:
-        why = f" ({'; '.join(self.differences)})" if self.differences else ""
-        return "\n".join(
-            [
-                f"{self.claim.name}, {self.preset}: {self.verdict}{why}",
-                *self.sentences(),
-            ]
-        )
+        headline = f"{self.claim.name}, {self.preset}: {self.verdict}"
+        if self.differences:
+            headline += f" ({'; '.join(self.differences)})"
+        return "\n".join([headline, *self.sentences()])
 
     @property
     def verdict(self) -> str:
@@ -199,41 +192,48 @@ class Judgement:
         if self.differences:
             return NOT_APPLICABLE
         verdict = worst(part.verdict for part in self.parts)
-        return (
-            NOT_TESTABLE
-            if self.claim.reconstructed and verdict == NOT_REPLICATED
-            else verdict
-        )
+        if self.claim.reconstructed and verdict == NOT_REPLICATED:
+            return NOT_TESTABLE
+        return verdict
 
     @property
     def distance(self) -> float:
-        """How far the measured values are from meeting their criteria. It is 0 if all do."""
+        """How far the measured values are from their criteria: 0 if all meet them."""
         return math.fsum(part.distance for part in self.parts)
 
     def sentences(self) -> list[str]:
-        return [
-            f"{part.text} = {part.value:.3f}"
-            + ("" if math.isnan(part.low) else f" [{part.low:.3f}, {part.high:.3f}]")
-            + f", rule {part.criterion.text}"
-            for part in self.parts
-        ]
+        sentences = []
+        for part in self.parts:
+            sentence = f"{part.text} {part.bound or '='} {part.value:.3f}"
+            if not math.isnan(part.low):
+                sentence += f" [{part.low:.3f}, {part.high:.3f}]"
+            if part.cause:
+                sentence += f" with {part.cause}"
+            sentences.append(f"{sentence}, rule {part.criterion.text}")
+        return sentences
 
     def to_frame(self) -> pd.DataFrame:
         """A row per part."""
         return pd.DataFrame(
-            {"claim": self.claim.name, "preset": self.preset, "part": part.text}
-            | {name: getattr(part, name) for name in ("value", "low", "high")}
-            | {"rule": part.criterion.text}
-            | {
-                f"rule_{end}": round(getattr(part.criterion, end), 9)
-                for end in ("low", "high")
+            {
+                "claim": self.claim.name,
+                "preset": self.preset,
+                "part": part.text,
+                "value": part.value,
+                "low": part.low,
+                "high": part.high,
+                "rule": part.criterion.text,
+                "rule_low": round(part.criterion.low, 9),
+                "rule_high": round(part.criterion.high, 9),
+                "verdict": NOT_APPLICABLE if self.differences else part.verdict,
+                "distance": part.distance,
+                "runs_meeting": part.runs_meeting,
+                "to_optimum": part.to_optimum,
+                "capped": part.capped,
+                "seed": self.seed,
+                "runs": part.runs,
+                "bound": f"{part.bound} {part.cause}".strip(),
             }
-            | {"verdict": NOT_APPLICABLE if self.differences else part.verdict}
-            | {
-                name: getattr(part, name)
-                for name in ("distance", "runs_meeting", "to_optimum", "capped")
-            }
-            | {"seed": self.seed, "runs": part.runs}
             for part in self.parts
         )
 
@@ -247,38 +247,36 @@ def run_experiments(
     }
 
 
-def _in_context(measured: Measurement, results: Mapping[str, Result]) -> Measurement:
-    part = measured.part
-    first = results[part.samples[0][0]]
-    with suppress(OptimumUnavailable):
-        measured = replace(
-            measured, to_optimum=float(part.window.to_optimum.of(first).mean())
-        )
-    return replace(measured, capped=float(part.window.mean(first, "capped").mean()))
-
-
 def _differences(result: Result, job: Job) -> Iterator[str]:
     if result.maze.rows != job.maze.rows:
         yield f"the maze {result.maze.name} is not the paper's {job.maze.name}"
-    elif (chance := describe_chance(result.maze)) != describe_chance(job.maze):
-        yield f"{chance}, not {describe_chance(job.maze)}"
+    elif describe_chance(result.maze) != describe_chance(job.maze):
+        yield f"{describe_chance(result.maze)}, not {describe_chance(job.maze)}"
     elif result.maze.slips != job.maze.slips:
         yield "other cells are slippery"
-    if result.implementation:
+
+    if result.implementation and not job.variant:
         yield f"the learner is {result.implementation}, not the paper's"
     if isinstance(result.learner, type(job.learner)):
         yield from _changed_settings(result.learner, job.learner)
     else:
-        yield f"the learner is {learner_name(result.learner)}, not {learner_name(job.learner)}"
+        papers = learner_name(job.learner)
+        yield f"the learner is {learner_name(result.learner)}, not {papers}"
+
     yield from _changed_settings(result.schedule, job.schedule)
     if result.kind != "fresh":
         yield f"the runs are {result.kind}, not fresh"
-    if (recorded := recorded_problems(result)) < min(
-        job.record_steps, len(result._logs[0].problems)
-    ):
+    recorded = recorded_problems(result)
+    if recorded < min(job.record_steps, len(result._logs[0].problems)):
         yield f"record_steps is {recorded}, not {job.record_steps}"
 
 
 def _changed_settings(found: Settings, papers: Settings) -> Iterator[str]:
     for name, value in changes(found, papers).items():
         yield f"{name} is {value!r}, not {getattr(papers, name)!r}"
+
+
+def _replays(result: Result, job: Job) -> bool:
+    """A class's name says nothing of its code, so its first run has to be ours."""
+    ours = run_or_load(replace(job, seed=result.seed), 1, shared_folder())
+    return bool((ours._logs[0].problems == result._logs[0].problems).all())

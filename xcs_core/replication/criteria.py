@@ -8,12 +8,11 @@ import numpy as np
 
 from ..results.bootstrap import Floats
 
-REPLICATED, INCONCLUSIVE, NOT_REPLICATED = (
-    "replicated",
-    "inconclusive",
-    "not replicated",
-)
-NOT_TESTABLE, NOT_APPLICABLE = "not testable", "not applicable"
+REPLICATED = "replicated"
+INCONCLUSIVE = "inconclusive"
+NOT_REPLICATED = "not replicated"
+NOT_TESTABLE = "not testable"
+NOT_APPLICABLE = "not applicable"
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,8 @@ class Criterion:
     def distance(self, values: Floats, runs: int) -> Floats:
         """|log(value ÷ limit)| where a value misses, and 0 where it does not.
 
-        So that there is a logarithm, a share of 0 counts as half a run, and a miss of the limit 0
-        by d as log(1 + d).
+        So that there is a logarithm, a share of 0 counts as half a run, and a miss of
+        the limit 0 by d as log(1 + d).
         """
         nearest = np.clip(values, self.low, self.high)
         if self.low == 0:
@@ -62,9 +61,14 @@ def within(low: float, high: float) -> Criterion:
     return Criterion(f"{low:g} to {high:g}", math.nextafter(low, -math.inf), high)
 
 
-OPTIMAL, NEAR_OPTIMAL, DOES_NOT_FAIL = at_most(1.05), at_most(1.15), at_most(1.25)
-SUBOPTIMAL, FAILS = above(1.05), above(1.25)
-EQUALS, BEATS, MOST = within(0.95, 1.05), below(1), above(0.5)
+OPTIMAL = at_most(1.05)
+NEAR_OPTIMAL = at_most(1.15)
+DOES_NOT_FAIL = at_most(1.25)
+SUBOPTIMAL = above(1.05)
+FAILS = above(1.25)
+EQUALS = within(0.95, 1.05)
+BEATS = below(1)
+MOST = above(0.5)
 
 
 def worst(verdicts: Iterable[str]) -> str:

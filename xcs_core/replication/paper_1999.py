@@ -1,4 +1,4 @@
-"""The claims of "An Extension to the XCS Classifier System for Stochastic Environments"."""
+"""The claims of the 1999 paper on stochastic environments: its results."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ..mazes import Maze, load_maze
 from ..results.bootstrap import Floats
-from ..results.measures import ALL_TESTS, error_spread, lacks_optimal_move, per_problem
+from ..results.measures import error_spread, lacks_optimal_move, per_problem
 from ..results.result import Result
 from .claims import FAILURE, MECHANISM, SUCCESS, Claim
 from .criteria import (
@@ -23,8 +23,11 @@ from .criteria import (
 from .parts import SCORED, Measure, Part, Window, ratio, ratio_of_windows
 from .readings import HIGH_SLIP, Experiment
 
-XCS, MU, Q = "XCS", "XCSμ", "Q-learning"
-SPECIFIC, SLOW = "XCS without generalisation", "XCS, no # from covering"
+XCS = "XCS"
+MU = "XCSμ"
+Q = "Q-learning"
+SPECIFIC = "XCS without generalisation"
+SLOW = "XCS, no # from covering"
 LEARNERS: dict[str, dict[str, Any] | None] = {
     XCS: {},
     SPECIFIC: {"generalise_in_covering": False, "generalise_in_mutation": False},
@@ -37,14 +40,18 @@ STRIPS = {"row 3": (0, 3), "column 3": (1, 3), "column 4": (1, 4), "row 4": (0, 
 
 def strip_maze(slip: float, strip: str = "row 3", model: str = "turn") -> Maze:
     """Maze4 with a straight strip of slippery cells that cuts it in two."""
-    maze, (axis, position) = load_maze("maze4"), STRIPS[strip]
-    return maze.with_slip(
-        slip, [cell for cell in maze.cells if cell[axis] == position], model
-    )
+    maze = load_maze("maze4")
+    axis, position = STRIPS[strip]
+    cells = [cell for cell in maze.cells if cell[axis] == position]
+    return maze.with_slip(slip, cells, model)
 
 
-WOODS1, MAZE4, STRIP = load_maze("woods1"), load_maze("maze4"), strip_maze(HIGH_SLIP)
-ICY_WOODS1, ICY_MAZE4 = WOODS1.with_slip(HIGH_SLIP), MAZE4.with_slip(HIGH_SLIP)
+WOODS1 = load_maze("woods1")
+MAZE4 = load_maze("maze4")
+ICY_WOODS1 = WOODS1.with_slip(HIGH_SLIP)
+ICY_MAZE4 = MAZE4.with_slip(HIGH_SLIP)
+STRIP = strip_maze(HIGH_SLIP)
+ALL_TESTS = Window("all tests", slice(None))
 
 
 def _in(maze: Maze, *learners: str, suffix: str = "") -> dict[str, Experiment]:
@@ -56,14 +63,10 @@ def _in(maze: Maze, *learners: str, suffix: str = "") -> dict[str, Experiment]:
 def _against_q(
     learner: str, criterion: Criterion, suffix: str = "", window: Window = SCORED
 ) -> Part:
-    when = "" if window is SCORED else f", {window.name}"
-    return ratio(
-        f"{learner} / {Q}{suffix}{when}",
-        criterion,
-        learner + suffix,
-        Q + suffix,
-        window,
-    )
+    text = f"{learner} / {Q}{suffix}"
+    if window is not SCORED:
+        text += f", {window.name}"
+    return ratio(text, criterion, learner + suffix, Q + suffix, window)
 
 
 def _tests(first: int, last: int) -> Window:
@@ -88,10 +91,10 @@ def _spread(error: str) -> Measure:
 
 
 def _mistakes_on_strip(result: Result) -> Floats:
-    lacks, on_strip = lacks_optimal_move(result), np.array(STRIP.slips) > 0
-    return np.asarray(
-        lacks[:, on_strip].mean(axis=1) - lacks[:, ~on_strip].mean(axis=1)
-    )
+    lacks = lacks_optimal_move(result)
+    on_strip = np.array(STRIP.slips) > 0
+    elsewhere = lacks[:, ~on_strip].mean(axis=1)
+    return np.asarray(lacks[:, on_strip].mean(axis=1) - elsewhere)
 
 
 FINAL_ERROR = Measure("final error ÷ ε0", _final_error)
@@ -101,57 +104,83 @@ MU_RECOVERS = [ratio("XCSμ / XCS", BEATS, MU, XCS), _against_q(MU, NEAR_OPTIMAL
 
 CLAIMS = [
     Claim(
-        "S1", "Fig. 4", SUCCESS,
+        "S1",
+        "Fig. 4",
+        SUCCESS,
         "Woods1, slip 0.1: XCS is optimal, with and without generalisation",
         "XCS converges very near to optimal performance",
         _in(WOODS1.with_slip(0.1), XCS, SPECIFIC, Q),
         OPTIMAL_EITHER_WAY,
     ),
     Claim(
-        "S2", "§4", SUCCESS,
+        "S2",
+        "§4",
+        SUCCESS,
         "Woods1, slip 0.25: XCS is optimal, with and without generalisation",
         "XCS, XCS with no generalization, and Q-learning are still indistinguishable",
         _in(WOODS1.with_slip(0.25), XCS, SPECIFIC, Q),
         OPTIMAL_EITHER_WAY,
     ),
     Claim(
-        "S3", "Fig. 5", FAILURE,
+        "S3",
+        "Fig. 5",
+        FAILURE,
         "Woods1, slip 0.5: XCS fails, but is near optimal without generalisation",
         "XCS cannot converge to the optimum if generalization is operating",
         _in(ICY_WOODS1, XCS, SPECIFIC, Q),
         GENERALISATION_FAILS,
     ),
     Claim(
-        "S4", "§4", SUCCESS,
+        "S4",
+        "§4",
+        SUCCESS,
         "Maze4, slip 0.1 and 0.25: XCS is near optimal",
-        "XCS can converge very near to the optimum when the degree of uncertainty is limited",
+        "XCS can converge very near to the optimum when the degree of uncertainty is "
+        "limited",
         _in(MAZE4.with_slip(0.1), XCS, Q, suffix=" at slip 0.1")
         | _in(MAZE4.with_slip(0.25), XCS, Q, suffix=" at slip 0.25"),
         [_against_q(XCS, NEAR_OPTIMAL, f" at slip {slip}") for slip in (0.1, 0.25)],
     ),
     Claim(
-        "S5", "Fig. 6", FAILURE,
+        "S5",
+        "Fig. 6",
+        FAILURE,
         "Maze4, slip 0.5: XCS fails, but is near optimal without generalisation",
         "the performance suddenly decreases and rapidly becomes completely unstable",
         _in(ICY_MAZE4, XCS, SPECIFIC, Q),
         GENERALISATION_FAILS,
     ),
     Claim(
-        "S6", "Figs. 5, 6", MECHANISM,
+        "S6",
+        "Figs. 5, 6",
+        MECHANISM,
         "At slip 0.5 XCS first improves, then worsens",
-        "seems to converge to a near optimal solution; then the performance suddenly decreases",
-        _in(ICY_WOODS1, XCS, suffix=" in Woods1") | _in(ICY_MAZE4, XCS, suffix=" in Maze4"),
-        [_worsens("XCS in Woods1", _tests(100, 200)), _worsens("XCS in Maze4", _tests(300, 500))],
+        "seems to converge to a near optimal solution; then the performance suddenly "
+        "decreases",
+        _in(ICY_WOODS1, XCS, suffix=" in Woods1")
+        | _in(ICY_MAZE4, XCS, suffix=" in Maze4"),
+        [
+            _worsens("XCS in Woods1", _tests(100, 200)),
+            _worsens("XCS in Maze4", _tests(300, 500)),
+        ],
     ),
     Claim(
-        "S7", "Fig. 7", FAILURE,
-        "Maze4, slip 0.5, no # from covering: near optimal at first, failing in the end",
+        "S7",
+        "Fig. 7",
+        FAILURE,
+        "Maze4, slip 0.5, no # from covering: near optimal at first, failing in the "
+        "end",
         "the system initially learns an optimal solution",
         _in(ICY_MAZE4, SLOW, Q),
-        [_against_q(SLOW, NEAR_OPTIMAL, window=_tests(100, 300)), _against_q(SLOW, FAILS)],
+        [
+            _against_q(SLOW, NEAR_OPTIMAL, window=_tests(100, 300)),
+            _against_q(SLOW, FAILS),
+        ],
     ),
     Claim(
-        "S8", "§4", SUCCESS,
+        "S8",
+        "§4",
+        SUCCESS,
         "XCS is near optimal at slip 0.35 in both mazes",
         "the system can converge to a performance that is very near to the optimum",
         _in(WOODS1.with_slip(0.35), XCS, Q, suffix=" in Woods1")
@@ -159,20 +188,27 @@ CLAIMS = [
         [_against_q(XCS, NEAR_OPTIMAL, f" in {maze}") for maze in ("Woods1", "Maze4")],
     ),
     Claim(
-        "S9", "Fig. 8", MECHANISM,
-        "Without generalisation the error ends below ε0 without slip, and above it with slip",
+        "S9",
+        "Fig. 8",
+        MECHANISM,
+        "Without generalisation the error ends below ε0 without slip, and above it "
+        "with slip",
         "the average prediction error never decreases under a certain threshold",
         {
             "no slip": Experiment(WOODS1, LEARNERS[SPECIFIC]),
             "slip": Experiment(ICY_WOODS1, LEARNERS[SPECIFIC]),
         },
         [
-            Part("final mean error / ε0, no slip", below(1), [("no slip", FINAL_ERROR)]),
+            Part(
+                "final mean error / ε0, no slip", below(1), [("no slip", FINAL_ERROR)]
+            ),
             Part("final mean error / ε0, with slip", above(1), [("slip", FINAL_ERROR)]),
         ],
     ),
     Claim(
-        "S10", "§5", MECHANISM,
+        "S10",
+        "§5",
+        MECHANISM,
         "An action set's least error is steadier than its fittest rule's error",
         "this statistic is more stable than prediction error",
         {XCS: Experiment(ICY_WOODS1, record_steps=1000)},
@@ -186,21 +222,27 @@ CLAIMS = [
         ],
     ),
     Claim(
-        "S11", "Fig. 9", SUCCESS,
+        "S11",
+        "Fig. 9",
+        SUCCESS,
         "Woods1, slip 0.5: XCSμ beats XCS and is near optimal",
         "converges very near to the optimal performance in this environment",
         _in(ICY_WOODS1, XCS, MU, Q),
         MU_RECOVERS,
     ),
     Claim(
-        "S12", "Fig. 10", SUCCESS,
+        "S12",
+        "Fig. 10",
+        SUCCESS,
         "Maze4, slip 0.5: XCSμ beats XCS and is near optimal",
         "can converge to a performance that is near optimal",
         _in(ICY_MAZE4, XCS, MU, Q),
         MU_RECOVERS,
     ),
     Claim(
-        "S13", "Fig. 13", SUCCESS,
+        "S13",
+        "Fig. 13",
+        SUCCESS,
         "With local slip XCSμ is optimal (reconstructed maze)",
         "reaches an optimal solution for this problem",
         _in(STRIP, MU, Q),
@@ -208,34 +250,49 @@ CLAIMS = [
         reconstructed=True,
     ),
     Claim(
-        "S14", "Fig. 13", FAILURE,
+        "S14",
+        "Fig. 13",
+        FAILURE,
         "XCS does worse with local slip than with global slip (reconstructed maze)",
-        "XCS performance is worse than it was when the uncertainty affected all of the environment",
+        "XCS performance is worse than it was when the uncertainty affected all of "
+        "the environment",
         _in(ICY_MAZE4, XCS, Q, suffix=" with global slip") | _in(STRIP, XCS, Q),
         [
             Part(
                 "XCS's ratio to Q-learning with global slip / with local slip",
                 BEATS,
-                [(name + where, SCORED.steps) for where in (" with global slip", "") for name in (XCS, Q)],
+                [
+                    ("XCS with global slip", SCORED.steps),
+                    ("Q-learning with global slip", SCORED.steps),
+                    (XCS, SCORED.steps),
+                    (Q, SCORED.steps),
+                ],
                 lambda xcs, q, local_xcs, local_q: (xcs / q) / (local_xcs / local_q),
             )
         ],
         reconstructed=True,
     ),
     Claim(
-        "S15", "Fig. 14", SUCCESS,
+        "S15",
+        "Fig. 14",
+        SUCCESS,
         "Without slip XCSμ performs as XCS does",
-        "the performance of the proposed system is almost identical to that of the original",
+        "the performance of the proposed system is almost identical to that of the "
+        "original",
         _in(MAZE4, XCS, MU),
         [
             ratio("XCSμ / XCS", EQUALS, MU, XCS),
-            ratio("XCSμ / XCS over all tests", within(0.85, 1.15), MU, XCS, Window("all tests", ALL_TESTS)),
+            ratio("XCSμ / XCS over all tests", within(0.85, 1.15), MU, XCS, ALL_TESTS),
         ],
     ),
     Claim(
-        "S16", "§6.2", MECHANISM,
-        "With local slip XCS lacks the best move mainly in slippery cells (reconstructed maze)",
-        "for those cells subject to uncertainty there are no classifiers that propose the best action",
+        "S16",
+        "§6.2",
+        MECHANISM,
+        "With local slip XCS lacks the best move mainly in slippery cells "
+        "(reconstructed maze)",
+        "for those cells subject to uncertainty there are no classifiers that propose "
+        "the best action",
         _in(STRIP, XCS),
         [
             Part(
@@ -246,4 +303,4 @@ CLAIMS = [
         ],
         reconstructed=True,
     ),
-]  # fmt: skip
+]

@@ -1,17 +1,18 @@
-"""The parts of a claim: a number from each run, a statistic of their means, and a criterion for it."""
+"""The parts of a claim: a number from each run, a statistic of their means, a rule."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..mazes import optimal_steps
-from ..results import bootstrap
+from ..mazes import OptimumUnavailable, optimal_steps
+from ..results import bootstrap, capping
 from ..results.bootstrap import Floats
-from ..results.measures import LAST_500, window_mean
+from ..results.measures import window_mean
 from ..results.result import Result
 from .criteria import Criterion
 
@@ -22,48 +23,55 @@ class Measure:
 
     name: str
     of: Callable[[Result], Floats] = field(compare=False)
+    # The tests whose steps it is a mean of, if it is one.
+    window: Window | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
 class Window:
-    """Some of a run's tests. They may be counted from where exploration stops, on either side."""
+    """Some of a run's tests: by default its last, as in `Result.final_steps`.
+
+    They may be counted on one `side` of where exploration stops: "before" or "after".
+    """
 
     name: str
-    tests: slice
+    tests: slice | None = None
     side: str = ""
 
     def mean(self, result: Result, column: str = "steps") -> Floats:
         final_tests = result.schedule.final_tests
-        if self.side == "after":
+        if self.side == "before":
+            return window_mean(result, self.tests, column, before=final_tests)
+        if self.side == "after" and self.tests:
             kept = min(self.tests.stop, final_tests)
-            return window_mean(
-                result, slice(-kept, None), column, before=final_tests - kept
-            )
-        return window_mean(
-            result,
-            self.tests,
-            column,
-            before=final_tests if self.side == "before" else 0,
-        )
+            return window_mean(result, slice(-kept, None), column, final_tests - kept)
+        return window_mean(result, self.tests, column)
 
     @property
     def steps(self) -> Measure:
-        return Measure(f"steps, {self.name}", self.mean)
+        return Measure(f"steps, {self.name}", self.mean, self)
 
     @property
     def to_optimum(self) -> Measure:
-        return Measure(
-            f"steps ÷ optimum, {self.name}",
-            lambda one: self.mean(one) / optimal_steps(one.maze),
-        )
+        def ratios(result: Result) -> Floats:
+            return self.mean(result) / optimal_steps(result.maze)
+
+        return Measure(f"steps ÷ optimum, {self.name}", ratios, self)
+
+    @property
+    def capped(self) -> Measure:
+        return Measure(f"capped, {self.name}", lambda one: self.mean(one, "capped"))
 
 
-SCORED = Window("last 500 tests", LAST_500)
+SCORED = Window("last 500 tests")
 
 
 @dataclass(frozen=True)
 class Part:
-    """`samples` pairs an experiment's label with a measure. The first one's `window` gives the context."""
+    """`samples` pairs an experiment's label with a measure.
+
+    How the first experiment did in `window` is shown beside the value.
+    """
 
     text: str
     criterion: Criterion
@@ -72,33 +80,38 @@ class Part:
     window: Window = SCORED
 
     def measure(self, values: Sequence[Floats], seed: int) -> Measurement:
-        """Samples of one experiment come from the same runs, and are resampled together."""
+        """Samples of one experiment are of the same runs, and resampled together."""
         paired = len({label for label, _ in self.samples}) == 1
+        means = [each.mean() for each in values]
+        others = values[1:] if paired else means[1:]
         with np.errstate(all="ignore"):
-            value = self.statistic(*(each.mean() for each in values))
-            per_run = self.statistic(
-                values[0], *(each if paired else each.mean() for each in values[1:])
-            )
+            value = self.statistic(*means)
+            by_run = self.statistic(values[0], *others)
         draws = bootstrap.draws(self.statistic, values, seed, paired)
-        meeting = float(self.criterion.holds(per_run).mean())
         low, high = bootstrap.interval(draws)
-        runs = len(values[0])
         return Measurement(
-            self.text,
-            self.criterion,
-            float(value),
-            low,
-            high,
-            runs,
-            meeting,
-            draws,
-            self,
+            text=self.text,
+            criterion=self.criterion,
+            value=float(value),
+            low=low,
+            high=high,
+            runs=len(values[0]),
+            runs_meeting=float(self.criterion.holds(by_run).mean()),
+            draws=draws,
+            part=self,
         )
+
+    def rises_with(self, sample: int) -> bool:
+        """Whether a sample is above the line of the statistic, and not below it."""
+        ones = np.ones(len(self.samples))
+        raised = ones.copy()
+        raised[sample] = 2
+        return bool(self.statistic(*raised) > self.statistic(*ones))
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """A part's value with its 95% interval, and how the learner did in the part's window."""
+    """A part's value with its 95% interval, and how the learner did in its window."""
 
     text: str
     criterion: Criterion
@@ -111,6 +124,8 @@ class Measurement:
     part: Part = field(repr=False, compare=False)
     to_optimum: float = math.nan
     capped: float = math.nan
+    bound: str = ""  # a sign, where capped tests leave the value only a bound
+    cause: str = ""  # the shares of those tests, in words
 
     @property
     def verdict(self) -> str:
@@ -120,18 +135,42 @@ class Measurement:
     def distance(self) -> float:
         return float(self.criterion.distance(np.asarray(self.value), self.runs))
 
+    def shown(self, digits: int) -> str:
+        return f"{self.bound} {self.value:.{digits}f}".strip()
+
+    def in_context(self, results: Mapping[str, Result]) -> Measurement:
+        """With what only the results themselves can tell."""
+        part = self.part
+        first = results[part.samples[0][0]]
+        to_optimum = math.nan
+        with suppress(OptimumUnavailable):
+            to_optimum = float(part.window.to_optimum.of(first).mean())
+
+        too_low = too_high = False
+        shares = []
+        for place, (label, measure) in enumerate(part.samples):
+            if measure.window is None:
+                continue
+            share = measure.window.capped.of(results[label]).mean()
+            if share > 0:
+                too_low |= part.rises_with(place)
+                too_high |= not part.rises_with(place)
+                shares.append(capping.percent(share))
+        return replace(
+            self,
+            to_optimum=to_optimum,
+            capped=float(part.window.capped.of(first).mean()),
+            bound=capping.sign(too_low, too_high),
+            cause=f"{' and '.join(shares)} capped" if shares else "",
+        )
+
 
 def ratio(
     text: str, criterion: Criterion, label: str, other: str, window: Window = SCORED
 ) -> Part:
     """One experiment's mean steps over another's, in the same window."""
-    return Part(
-        text,
-        criterion,
-        [(label, window.steps), (other, window.steps)],
-        np.divide,
-        window,
-    )
+    samples = [(label, window.steps), (other, window.steps)]
+    return Part(text, criterion, samples, np.divide, window)
 
 
 def ratio_to_optimum(
@@ -143,10 +182,5 @@ def ratio_to_optimum(
 def ratio_of_windows(
     text: str, criterion: Criterion, label: str, window: Window, other: Window
 ) -> Part:
-    return Part(
-        text,
-        criterion,
-        [(label, window.steps), (label, other.steps)],
-        np.divide,
-        window,
-    )
+    samples = [(label, window.steps), (label, other.steps)]
+    return Part(text, criterion, samples, np.divide, window)

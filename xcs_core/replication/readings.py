@@ -1,21 +1,28 @@
-"""A reading of a paper: its preset, and the learners and schedules of its experiments."""
+"""A reading of a paper: its preset, and its experiments' learners and schedules."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from ..mazes import Maze
 from ..mazes.maze import slippery_cells
 from ..runs.jobs import Job
-from ..settings import XCS, QLearning, Schedule
+from ..settings import XCS, QLearning, Schedule, Settings
+from ..variants.base import Variant
 
-PUBLISHED_SEED, PUBLISHED_RUNS = 0, 30
-# For each paper: the preset that keeps all that it states, and the one that departs from its text.
+Chosen = TypeVar("Chosen", bound=Settings)
+
+PUBLISHED_SEED = 0
+PUBLISHED_RUNS = 30
+# Exploitation alone varies more from run to run, so a full study gives it more.
+EXPLOITATION_RUNS = 100
+# For each paper: the preset that keeps all that it states, and its departure.
 PRESETS = {
     1999: ("lanzi1999_v2", "lanzi1999_departure_v2"),
     1998: ("lanzi1998", "lanzi1998_departure"),
 }
-AS_STATED, WITH_THE_DEPARTURE = "as stated", "with the departure"
+AS_STATED = "as stated"
+WITH_THE_DEPARTURE = "with the departure"
 PROBLEMS = {"Woods102": 15_000}
 HIGH_SLIP = 0.5
 
@@ -36,11 +43,13 @@ class Experiment:
     half_population: bool = False
     only_tests: bool = False
     record_steps: int = 0
+    most_problems: int | None = None
+    variant: type[Variant] | None = None
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`choices` change the preset's open choices, and `requests` are a reader's parameters, or None."""
+    """`choices` change the preset, and `requests` are a reader's parameters or None."""
 
     preset: str
     seed: int = PUBLISHED_SEED
@@ -53,54 +62,61 @@ class Reading:
 
     def given(self, name: str, papers_value: Any) -> Any:
         """The reader's value for a parameter, or else the paper's."""
-        return papers_value if self.requests.get(name) is None else self.requests[name]
+        requested = self.requests.get(name)
+        return papers_value if requested is None else requested
+
+    def as_requested(self, settings: Chosen, *names: str) -> Chosen:
+        """A learner or a schedule, with the reader's values for these settings."""
+        values = vars(settings)
+        requested = {
+            name: self.given(name, values[name]) for name in names if name in values
+        }
+        return settings.replace(**requested)
 
     def learner(self, maze: Maze, **changes: Any) -> XCS:
-        base = XCS.preset(self.preset)
-        idle = {
-            name
-            for feature, names in NEEDS.items()
-            if not changes.get(feature)
-            for name in names
-        }
-        settings = {
-            name: value for name, value in self.choices.items() if name not in idle
-        }
-        size = maze_settings(self.preset, maze.name).get(
-            "population_size", base.population_size
-        )
-        settings["population_size"] = self.given("population_size", size)
-        settings["exploration_rate"] = self.given(
-            "exploration_rate", base.exploration_rate
-        )
-        return base.replace(**settings | changes)
+        choices = without_idle(self.choices, changes)
+        learner = XCS.preset(self.preset, **maze_settings(self.preset, maze.name))
+        learner = self.as_requested(learner, "population_size", "exploration_rate")
+        return learner.replace(**choices | changes)
 
     def schedule(self, maze: Maze) -> Schedule:
-        base = Schedule.preset(self.preset.partition("_")[0])
-        return base.replace(
-            problems=self.given("problems", PROBLEMS.get(maze.name, base.problems)),
-            max_steps=self.given("max_steps", base.max_steps),
-            final_tests=self.given("final_tests", base.final_tests),
+        schedule = Schedule.preset(self.preset)
+        return schedule.replace(
+            problems=self.given("problems", PROBLEMS.get(maze.name, schedule.problems)),
+            max_steps=self.given("max_steps", schedule.max_steps),
+            final_tests=self.given("final_tests", schedule.final_tests),
         )
 
     def job(self, experiment: Experiment) -> Job:
-        maze, schedule = experiment.maze, self.schedule(experiment.maze)
+        maze = experiment.maze
         if max(maze.slips) == HIGH_SLIP:
             maze = maze.with_slip(self.given("slip", HIGH_SLIP), slippery_cells(maze))
+
+        schedule = self.schedule(maze)
         if experiment.only_tests:
-            schedule = exploitation_only(schedule)
+            tests = schedule.final_tests or schedule.problems
+            schedule = schedule.replace(problems=0, final_tests=tests)
+        if experiment.most_problems:
+            problems = min(schedule.problems, experiment.most_problems)
+            schedule = schedule.replace(problems=problems)
         if experiment.changes is None:
             return Job(QLearning(), maze, schedule, self.seed)
+
         changes = dict(experiment.changes)
         if "memory_bits" in changes:
             changes["memory_bits"] = self.given("memory_bits", changes["memory_bits"])
         learner = self.learner(maze, **changes)
         if experiment.half_population:
             learner = learner.replace(population_size=learner.population_size // 2)
-        return Job(learner, maze, schedule, self.seed, experiment.record_steps)
+        variant = experiment.variant(learner) if experiment.variant else None
+        return Job(
+            learner, maze, schedule, self.seed, experiment.record_steps, variant=variant
+        )
 
     def runs_of(self, experiment: Experiment) -> int:
-        return exploitation_runs(self.runs) if experiment.only_tests else self.runs
+        if experiment.only_tests and self.runs >= PUBLISHED_RUNS:
+            return max(self.runs, EXPLOITATION_RUNS)
+        return self.runs
 
 
 def role(preset: str) -> str:
@@ -109,20 +125,15 @@ def role(preset: str) -> str:
 
 def maze_settings(preset: str, maze_name: str) -> dict[str, Any]:
     """What a paper itself changes in one of its mazes."""
-    return (
-        {"population_size": 400}
-        if preset.startswith("lanzi1999") and maze_name == "Woods1"
-        else {}
-    )
+    if preset.startswith("lanzi1999") and maze_name == "Woods1":
+        return {"population_size": 400}
+    return {}
 
 
-def exploitation_only(schedule: Schedule) -> Schedule:
-    """The final tests alone or, if the reader has asked for none, as many tests as there were problems."""
-    return schedule.replace(
-        problems=0, final_tests=schedule.final_tests or schedule.problems
-    )
-
-
-def exploitation_runs(runs: int) -> int:
-    """Exploitation alone varies more from run to run, so a full study gives it 100."""
-    return max(runs, 100) if runs >= PUBLISHED_RUNS else runs
+def without_idle(
+    settings: Mapping[str, Any], features: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The settings that have an effect, given which features are on."""
+    off = [feature for feature in NEEDS if not features.get(feature)]
+    idle = {name for feature in off for name in NEEDS[feature]}
+    return {name: value for name, value in settings.items() if name not in idle}

@@ -1,4 +1,8 @@
-"""95% percentile bootstrap intervals over runs, drawn by the engine's generator so that they never change."""
+"""95% intervals over runs, by the studentised bootstrap.
+
+The engine's generator draws the resamples, so that they never change.
+docs/scorecard.md gives the measured coverage.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -12,17 +16,43 @@ from ..engine.entry import fill_below
 Floats = NDArray[np.float64]
 
 RESAMPLES = 4000
-FEWEST_RUNS = 5  # below this an interval is far too narrow, so there is none
+FEWEST_RUNS = 5  # below this there is no interval
+# A resample of nearly equal runs has hardly any spread, and would stretch without end.
+MOST_STRETCH = 3.0
 
 
 @lru_cache(maxsize=16)
-def resample(
-    runs: int, seed: int, sample: int, resamples: int = RESAMPLES
-) -> NDArray[np.int64]:
-    """[resample, run]: run numbers drawn with replacement."""
+def _weights(runs: int, seed: int, sample: int, resamples: int) -> Floats:
+    """[resample, run]: each run's share of a resample."""
     drawn = np.empty(resamples * runs, np.int64)
     fill_below(new_stream("bootstrap", seed, sample), runs, drawn)
-    return drawn.reshape(resamples, runs)
+    resample = np.repeat(np.arange(resamples), runs)
+    counts = np.bincount(resample * runs + drawn, minlength=len(drawn))
+    return counts.reshape(resamples, runs) / runs
+
+
+def plausible_means(
+    values: Floats, seed: int, sample: int = 0, resamples: int = RESAMPLES
+) -> Floats:
+    """For each resample of the runs (the first axis), where the true mean may lie.
+
+    A resample that is two of its own standard errors below the sample stands for a
+    truth that is two of the sample's above it. So the interval is wide for few runs,
+    and reaches far on the side of a run that collapsed.
+    """
+    if len(values) < FEWEST_RUNS:
+        return np.full((resamples, *values.shape[1:]), np.nan)
+    weights = _weights(len(values), seed, sample, resamples)
+    mean = values.mean(axis=0)
+    deviations = values - mean
+    # Unlike @, einsum adds in the same order on every processor.
+    shift = np.einsum("ij,j...->i...", weights, deviations)
+    squares = np.einsum("ij,j...->i...", weights, deviations**2)
+    resampled_spread = np.sqrt(np.maximum(squares - shift**2, 0))
+    with np.errstate(all="ignore"):
+        stretch = np.fmin(values.std(axis=0) / resampled_spread, MOST_STRETCH)
+    floor = np.where(values.min(axis=0) < 0, -np.inf, 0)  # no steps or share is below 0
+    return np.asarray(np.maximum(mean - stretch * shift, floor))
 
 
 def draws(
@@ -31,35 +61,28 @@ def draws(
     seed: int,
     paired: bool = False,
 ) -> Floats:
-    """A statistic of the samples' means, once per resample. Paired samples are resampled together."""
-    if min(map(len, samples)) < FEWEST_RUNS:
-        return np.full(RESAMPLES, np.nan)
+    """A statistic of the samples' means. Paired samples are resampled together."""
     means = [
-        s[resample(len(s), seed, 0 if paired else i)].mean(axis=1)
-        for i, s in enumerate(samples)
+        plausible_means(values, seed, 0 if paired else place)
+        for place, values in enumerate(samples)
     ]
     with np.errstate(all="ignore"):
         return statistic(*means)
 
 
 def interval(drawn: Floats) -> tuple[float, float]:
-    with np.errstate(all="ignore"):
-        low, high = np.quantile(drawn, [0.025, 0.975])
+    low, high = _ends(drawn)
     return float(low), float(high)
 
 
 def mean_and_interval(
-    values: Floats, seed: int = 0, resamples: int = RESAMPLES
+    values: Floats, resamples: int = RESAMPLES
 ) -> tuple[Floats, Floats, Floats]:
     """The mean over runs (the first axis), and the ends of its interval."""
-    runs, mean = len(values), values.mean(axis=0)
-    if runs < FEWEST_RUNS:
-        return mean, mean * np.nan, mean * np.nan
-    counts = np.zeros((resamples, runs))
-    np.add.at(
-        counts, (np.arange(resamples)[:, None], resample(runs, seed, 0, resamples)), 1
-    )
-    low, high = np.quantile(
-        np.einsum("ij,j...->i...", counts, values) / runs, [0.025, 0.975], axis=0
-    )
-    return mean, low, high
+    low, high = _ends(plausible_means(values, seed=0, resamples=resamples))
+    return values.mean(axis=0), low, high
+
+
+def _ends(drawn: Floats) -> Floats:
+    # Interpolating would make a NaN of an infinite ratio.
+    return np.quantile(drawn, [0.025, 0.975], axis=0, method="nearest")

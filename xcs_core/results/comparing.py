@@ -1,6 +1,8 @@
 """Comparing results: the ratios and intervals on which verdicts rest."""
 
+import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,11 @@ import pandas as pd
 from ..checks import one_of, suggestion
 from ..mazes import lower_bound, optimum_or_nan
 from . import bootstrap
-from .bootstrap import Floats, interval
+from .bootstrap import Floats
+from .capping import percent
 from .result import Result
 
+# The columns of a sweep that differ from run to run. All others name an experiment.
 MEASURED = (
     "run",
     "final_steps",
@@ -19,136 +23,195 @@ MEASURED = (
     "macroclassifiers",
     "optimum",
     "lower_bound",
-)  # in a sweep
-COLUMNS = [name + end for name in ("steps", "ratio") for end in ("", "_low", "_high")]
-Samples = dict[
-    Any, tuple[Floats, int, float, float]
-]  # each run's steps, the seed, the optimum and the bound
+    "run_id",
+)
+
+Key = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """The runs of one experiment."""
+
+    steps: Floats
+    capped: float
+    seed: int
+    optimum: float
+    lower_bound: float
 
 
 def compare(
     results: Mapping[str, Result] | pd.DataFrame,
     baseline: Any = None,
     *,
-    last: int = 500,
+    last: int | None = None,
 ) -> pd.DataFrame:
-    """A row per label, or per combination of a sweep: the mean final steps, a ratio, and their 95% intervals.
+    """A row per label, or per combination of a sweep: final steps and a ratio.
 
-    The ratio is to the result labelled `baseline`, or without one to the exact optimum of each maze. In a
-    sweep's table, `baseline` is a learner's label or a dict such as {"strength": 0}, and each row meets the
-    one that differs only in that. A baseline adds `p_value`: Mann-Whitney's two-sided test, with Holm's
-    correction for all the table's comparisons. Intervals need five runs, and are NaN with fewer.
+    Both have 95% intervals, which need five runs. The ratio is to the result labelled
+    `baseline`, or without one to the best that the maze allows. In a sweep's table,
+    `baseline` is a learner's label or a dict such as {"strength": 0}, and each row
+    meets the one that differs only in that. A baseline adds `p_value`: Mann-Whitney's
+    two-sided test, with Holm's correction for all the table's comparisons.
     """
-    read: Any = _of_sweep if isinstance(results, pd.DataFrame) else _of_results
-    axes, samples = read(results, last)
-    rows, p_values = [], pd.Series(np.nan, range(len(samples)))
-    for row, (key, (steps, seed, optimum, bound)) in enumerate(samples.items()):
-        means = bootstrap.draws(np.asarray, [steps], seed)
-        ratio, ratios = steps.mean() / optimum, means / optimum
-        if baseline is not None:
-            other = samples[_baseline(key, axes, baseline, samples)][0]
-            ratio, ratios = steps.mean() / other.mean(), means / means
-            if other is not steps:
-                from scipy.stats import (
-                    mannwhitneyu,  # slow to import, and no slider needs it
-                )
+    if isinstance(results, pd.DataFrame):
+        axes, samples = _of_sweep(results, last)
+    else:
+        axes, samples = ["label"], _of_results(results, last)
 
-                ratios = bootstrap.draws(np.divide, [steps, other], seed)
-                p_values[row] = mannwhitneyu(steps, other).pvalue
-        rows.append(
-            (
-                steps.mean(),
-                *interval(means),
-                ratio,
-                *interval(ratios),
-                optimum,
-                bound,
-                len(steps),
-            )
-        )
-    index = pd.Index([key[0] for key in samples], name=axes[0], tupleize_cols=False)
-    index = pd.MultiIndex.from_tuples(samples, names=axes) if axes[1:] else index
-    table = pd.DataFrame(rows, index, [*COLUMNS, "optimum", "lower_bound", "runs"])
-    return (
-        table if baseline is None else table.assign(p_value=_holm(p_values).to_numpy())
-    )
+    rows = []
+    for key, sample in samples.items():
+        if baseline is None:
+            rows.append(_row(sample, None))
+        else:
+            rows.append(_row(sample, _baseline(key, axes, baseline, samples)))
+    table = pd.DataFrame(rows)
+    if baseline is None:
+        table = table.drop(columns="p_value")
+    else:
+        table["p_value"] = _holm(table["p_value"])
 
-
-def _of_results(results: Mapping[str, Result], last: int) -> tuple[list[str], Samples]:
-    check_results(results)
-    return ["label"], {
-        (label,): (
-            each.final_steps(last),
-            each.seed,
-            optimum_or_nan(each.maze),
-            lower_bound(each.maze),
-        )
-        for label, each in results.items()
-    }
-
-
-def _of_sweep(table: pd.DataFrame, last: int) -> tuple[list[str], Samples]:
-    if table.empty or not set(MEASURED) <= set(table) or last != 500:
-        raise ValueError(
-            "compare takes rows of the table that sweep gives. For that, `last` goes to sweep."
-        )
-    axes, samples = (
-        [str(name) for name in table if name not in MEASURED] or ["learner"],
-        Samples(),
-    )
-    for key, rows in table.reindex(columns=[*axes, *MEASURED]).groupby(
-        axes, sort=False, dropna=False
-    ):
-        if rows["lower_bound"].nunique() > 1 or len(rows) < min(
-            table["run"].nunique(), 2
-        ):
-            raise ValueError(
-                f"The columns {axes} do not tell the experiments apart. Keep the sweep's own."
-            )
-        seed, optimum, bound = (
-            rows.iloc[0].get(name, 0) for name in ("seed", "optimum", "lower_bound")
-        )
-        samples[key] = rows["final_steps"].to_numpy(float), int(seed), optimum, bound
-    return axes, samples
-
-
-def _baseline(key: Any, axes: list[str], baseline: Any, samples: Samples) -> Any:
-    wanted = baseline if isinstance(baseline, Mapping) else {axes[0]: baseline}
-    places = {
-        axes.index(one_of("column", axis, axes)): value
-        for axis, value in wanted.items()
-    }
-    if (
-        other := tuple(places.get(place, value) for place, value in enumerate(key))
-    ) not in samples:
-        known = dict.fromkeys(str(each[place]) for each in samples for place in places)
-        raise ValueError(
-            f"Unknown baseline {baseline!r} for {key}. {suggestion(baseline, known)}"
-        )
-    return other
-
-
-def _holm(p_values: pd.Series) -> pd.Series:
-    """The least is multiplied by their number, the next by one fewer, and so on, keeping their order."""
-    tested = p_values.dropna().sort_values()
-    return (
-        (tested * np.arange(len(tested), 0, -1))
-        .cummax()
-        .clip(upper=1)
-        .reindex(p_values.index)
-    )
+    if len(axes) > 1:
+        return table.set_axis(pd.MultiIndex.from_tuples(samples, names=axes))
+    labels = [label for (label,) in samples]
+    return table.set_axis(pd.Index(labels, name=axes[0], tupleize_cols=False))
 
 
 def check_results(results: object) -> None:
     example = "{'XCS': xc.run(...), 'XCSμ': xc.run(...)}"
     if not isinstance(results, Mapping):
         raise TypeError(
-            f"results must map labels to results, as in {example}, not {results!r:.100}."
+            f"results must map labels to results, as in {example}, "
+            f"not {results!r:.100}."
         )
     if not results:
         raise ValueError(f"There are no results. Give at least one, as in {example}.")
     for label, result in results.items():
         if not isinstance(result, Result):
             raise TypeError(
-                f"{label!r} must label a result, as xc.run gives it, not {result!r:.100}."
+                f"{label!r} must label a result, as xc.run gives it, "
+                f"not {result!r:.100}."
             )
+
+
+def _row(sample: _Sample, baseline: _Sample | None) -> dict[str, Any]:
+    means = bootstrap.plausible_means(sample.steps, sample.seed)
+    p_value = math.nan
+    if baseline is None:
+        exact = not math.isnan(sample.optimum)
+        ratio_to = "exact optimum" if exact else "lower bound"
+        yardstick = sample.optimum if exact else sample.lower_bound
+        ratios = means / yardstick
+    else:
+        ratio_to = "baseline"
+        yardstick = baseline.steps.mean()
+        if baseline is sample:
+            ratios = np.where(np.isnan(means), np.nan, 1.0)
+        else:
+            from scipy.stats import mannwhitneyu  # slow to import
+
+            both = [sample.steps, baseline.steps]
+            ratios = bootstrap.draws(np.divide, both, sample.seed)
+            p_value = float(mannwhitneyu(sample.steps, baseline.steps).pvalue)
+
+    steps_low, steps_high = bootstrap.interval(means)
+    ratio_low, ratio_high = bootstrap.interval(ratios)
+    return {
+        "steps": sample.steps.mean(),
+        "steps_low": steps_low,
+        "steps_high": steps_high,
+        "ratio": sample.steps.mean() / yardstick,
+        "ratio_low": ratio_low,
+        "ratio_high": ratio_high,
+        "optimum": sample.optimum,
+        "lower_bound": sample.lower_bound,
+        "runs": len(sample.steps),
+        "p_value": p_value,
+        "ratio_to": ratio_to,
+        "capped": sample.capped,
+        "note": _note(sample, baseline),
+    }
+
+
+def _note(sample: _Sample, baseline: _Sample | None) -> str:
+    """Which of a row's numbers are only bounds."""
+    own = f"{percent(sample.capped)} capped"
+    if baseline is None or not baseline.capped > 0:
+        return f"lower bounds: {own}" if sample.capped > 0 else ""
+    if baseline is sample:
+        return f"steps are a lower bound: {own}"
+    other = f"baseline {percent(baseline.capped)} capped"
+    if sample.capped > 0:
+        return f"steps are a lower bound, ratio is no bound: {own}, {other}"
+    return f"ratio is an upper bound: {other}"
+
+
+def _of_results(results: Mapping[str, Result], last: int | None) -> dict[Key, _Sample]:
+    check_results(results)
+    return {
+        (label,): _Sample(
+            steps=result.final_steps(last),
+            capped=result._final_mean("capped", last).mean(),
+            seed=result.seed,
+            optimum=optimum_or_nan(result.maze),
+            lower_bound=lower_bound(result.maze),
+        )
+        for label, result in results.items()
+    }
+
+
+def _of_sweep(
+    table: pd.DataFrame, last: int | None
+) -> tuple[list[str], dict[Key, _Sample]]:
+    missing = set(MEASURED) - {"run_id", *table}
+    if table.empty or missing or last is not None:
+        raise ValueError(
+            "compare takes rows of the table that sweep gives. "
+            "For that, `last` goes to sweep."
+        )
+    axes = [str(name) for name in table if name not in MEASURED] or ["learner"]
+    table = table.reindex(columns=[*axes, *MEASURED])
+    table = table.drop_duplicates()  # a run counts once
+    fewest_rows = min(table["run"].nunique(), 2)
+
+    samples = {}
+    for key, rows in table.groupby(axes, sort=False, dropna=False):
+        pooled = rows["lower_bound"].nunique() > 1
+        pooled |= not rows["run_id"].dropna().is_unique
+        if pooled or len(rows) < fewest_rows:
+            raise ValueError(
+                f"The columns {axes} do not tell the experiments apart. "
+                "Keep the sweep's own, and add one where you join different sweeps."
+            )
+        first = rows.iloc[0]
+        samples[key] = _Sample(
+            steps=rows["final_steps"].to_numpy(float),
+            capped=rows["capped"].mean(),
+            seed=int(first.get("seed", 0)),
+            optimum=first["optimum"],
+            lower_bound=first["lower_bound"],
+        )
+    return axes, samples
+
+
+def _baseline(
+    key: Key, axes: list[str], baseline: Any, samples: Mapping[Key, _Sample]
+) -> _Sample:
+    """The sample that differs from this one only in what `baseline` names."""
+    wanted = baseline if isinstance(baseline, Mapping) else {axes[0]: baseline}
+    places = [axes.index(one_of("column", axis, axes)) for axis in wanted]
+    other = tuple(
+        wanted.get(axis, value) for axis, value in zip(axes, key, strict=True)
+    )
+    if other not in samples:
+        known = dict.fromkeys(str(each[place]) for each in samples for place in places)
+        advice = suggestion(baseline, known)
+        raise ValueError(f"Unknown baseline {baseline!r} for {key}. {advice}")
+    return samples[other]
+
+
+def _holm(p_values: pd.Series) -> pd.Series:
+    """The least is multiplied by their number, the next by one fewer, and so on."""
+    tested = p_values.dropna().sort_values()
+    corrected = tested * np.arange(len(tested), 0, -1)
+    return corrected.cummax().clip(upper=1).reindex(p_values.index)

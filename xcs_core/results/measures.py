@@ -10,23 +10,22 @@ from ..mazes import MOVES, Cell, optimal_moves, payoff_noise, steps_to_food
 from ..settings import action_counts
 from .agent import Agent
 from .bootstrap import Floats
+from .log import RunLog, final_count, last_tests
 from .result import Result, mean_or_nan
 from .rules import MOVE_NAMES, sensor_part
 
-LAST_500 = slice(-500, None)
-ALL_TESTS = slice(None)
+NICHE = ["row", "column", "register", "action", "internal_action"]
 
 
 def window_mean(
-    result: Result, window: slice = LAST_500, column: str = "steps", before: int = 0
+    result: Result, window: slice | None = None, column: str = "steps", before: int = 0
 ) -> Floats:
-    """Each run's mean over a window of its tests, leaving out the last `before` of them."""
-    return np.array(
-        [
-            mean_or_nan(_tests(log.problems, before)[column][window])
-            for log in result._logs
-        ]
-    )
+    """Each run's mean over a window of its tests, leaving out the last `before`.
+
+    The default window is that of `Result.final_steps`.
+    """
+    windows = [_tests(log, window, before) for log in result._logs]
+    return np.array([mean_or_nan(tests[column]) for tests in windows])
 
 
 def per_problem(result: Result, column: str) -> Floats:
@@ -40,165 +39,155 @@ def recorded_problems(result: Result) -> int:
     return len(log.problems) - int(log.steps["problem"][0]) if len(log.steps) else 0
 
 
-def error_spread(result: Result, last: int = 1000) -> pd.DataFrame:
-    """By run: the standard deviation over time of [A]'s least and fittest error, averaged over niches."""
-    niche = ["run", "row", "column", "register", "action", "internal_action"]
-    niches = _last_steps(result, last).groupby(niche)
+def error_spread(result: Result, last: int | None = None) -> pd.DataFrame:
+    """By run: how much [A]'s least and fittest error vary over time, in the mean niche.
+
+    By default over the last 1000 problems, or the later half of a shorter run.
+    """
+    niches = _last_steps(result, last, usual=1000).groupby(["run", *NICHE])
     return niches[["least_error", "fittest_error"]].std().groupby("run").mean()
 
 
 def lacks_optimal_move(result: Result) -> np.ndarray:
-    """[run, cell]: whether the final policy's move, with a clear register, is missing or not optimal."""
-    maze, optimal = result.maze, optimal_moves(result.maze)
+    """[run, cell]: whether the final move, with a clear register, is not optimal."""
+    maze = result.maze
+    optimal = optimal_moves(maze)
     lacks = np.ones((result.runs, len(maze.cells)), bool)
     for run in range(result.runs):
         policy = result.agent(run).policy()
-        for row, column, action in zip(
-            policy["row"], policy["column"], policy["action"], strict=True
-        ):
-            cell = maze.index((row, column))
-            lacks[run, cell] = (
-                action not in MOVES or not optimal[cell, MOVES.index(action)]
-            )
+        for row, column, move in policy[["row", "column", "action"]].to_numpy():
+            if move in MOVES:
+                cell = maze.index((row, column))
+                lacks[run, cell] = not optimal[cell, MOVES.index(move)]
     return lacks
 
 
-def move_shares(result: Result, cells: list[Cell], last: int = 500) -> pd.DataFrame:
-    """By run: each move's share of the test steps out of these cells, in the last problems."""
-    steps = _last_steps(result, last)
-    chosen = steps[
-        (steps["phase"] == "test")
-        & steps.set_index(["row", "column"]).index.isin(cells)
-    ]
+def move_shares(
+    result: Result, cells: list[Cell], last: int | None = None
+) -> pd.DataFrame:
+    """By run: each move's share of the test steps out of these cells.
+
+    By default over the last 500 problems, or the later half of a shorter run.
+    """
+    steps = _last_steps(result, last, usual=500).query("phase == 'test'")
+    chosen = steps[steps.set_index(["row", "column"]).index.isin(cells)]
     shares = pd.crosstab(chosen["run"], chosen["action"], normalize="index")
-    moves = MOVE_NAMES[: action_counts(result.learner)[0]]
+    move_count, _ = action_counts(result.learner)
+    moves = MOVE_NAMES[:move_count]
     return shares.reindex(index=range(result.runs), columns=moves, fill_value=0.0)
 
 
 def detours(result: Result, before: int = 0) -> Floats:
-    """[run, start cell]: mean steps beyond the shortest path over 500 tests that end `before` the last."""
+    """[run, start cell]: mean steps beyond the shortest path, as in `window_mean`."""
     shortest = steps_to_food(result.maze)
     table = np.full((result.runs, len(shortest)), np.nan)
     for run, log in enumerate(result._logs):
-        tests = _tests(log.problems, before)[LAST_500]
+        tests = _tests(log, None, before)
         for cell in np.unique(tests["start"]):
-            table[run, cell] = (
-                tests["steps"][tests["start"] == cell].mean() - shortest[cell]
-            )
+            steps = tests["steps"][tests["start"] == cell]
+            table[run, cell] = steps.mean() - shortest[cell]
     return table
 
 
 def policy_steps(agent: Agent) -> pd.DataFrame:
-    """Each distinct step that the final policy takes, from any start, when it no longer learns."""
+    """Each distinct step that the final policy takes, when it no longer learns."""
     problems = 20 * len(agent.maze.cells)
-    steps = agent.test(
-        problems=problems, max_steps=50, record_steps=problems
-    ).recorded_steps()
-    return steps[
-        ["row", "column", "register", "action", "internal_action"]
-    ].drop_duplicates()
+    tested = agent.test(problems=problems, max_steps=50, record_steps=problems)
+    return tested.recorded_steps()[NICHE].drop_duplicates()
 
 
 def policy_rules(agent: Agent) -> pd.DataFrame:
-    """The rules in the final policy's action sets, with the situation in which each acts."""
-    sets = []
+    """The rules in the final policy's action sets, each with its situation."""
+    action_sets = []
     for row, column, register, action, internal in policy_steps(agent).to_numpy():
         rules = agent.match_set((row, column), register)
-        chosen = (rules["action"] == action) & (
-            rules.get("internal_action", "") == internal
-        )
-        sets.append(rules[chosen].assign(situation=f"{row} {column} {register}"))
-    return pd.DataFrame(pd.concat(sets, ignore_index=True))
+        same_move = rules["action"] == action
+        same_write = rules.get("internal_action", "") == internal
+        action_set = rules[same_move & same_write]
+        action_sets.append(action_set.assign(situation=f"{row} {column} {register}"))
+    return pd.DataFrame(pd.concat(action_sets, ignore_index=True))
 
 
 def fitness_by_origin(result: Result) -> pd.DataFrame:
     """By run: each origin's share of the fitness in the final policy's action sets."""
-    rows = [
-        policy_rules(result.agent(run)).groupby("origin")["fitness"].sum()
-        for run in range(result.runs)
-    ]
-    origins = dict.fromkeys(
-        ["covering", "GA", "Specify", *(name for row in rows for name in row.index)]
-    )
-    table = pd.DataFrame(rows).reindex(columns=list(origins)).fillna(0.0)
-    return table.div(table.sum(axis=1), axis=0).reset_index(drop=True)
+    rows = []
+    for run in range(result.runs):
+        fitness = policy_rules(result.agent(run)).groupby("origin")["fitness"].sum()
+        rows.append({"covering": 0.0, "GA": 0.0, "Specify": 0.0} | fitness.to_dict())
+    table = pd.DataFrame(rows).fillna(0.0)
+    return table.div(table.sum(axis=1), axis=0)
 
 
 def noise_by_niche(result: Result) -> pd.DataFrame:
-    """For each cell and move: its true noise, and [A]'s fitness-weighted μ and ε, averaged over runs."""
-    maze, totals = result.maze, []
-    for log in result._logs:
-        rules = log.rules
-        by_move = _advocates(result, rules) * rules["fitness"]
-        totals.append(
-            [
-                (by_move * column).sum(axis=2)
-                for column in (rules["noise"], rules["error"], 1.0)
-            ]
-        )
-    noise, error, fitness = np.swapaxes(totals, 0, 1)
-    present = np.maximum((fitness > 0).sum(axis=0), 1)
+    """For each cell and move: its true noise, and [A]'s μ and ε weighted by fitness.
+
+    Those two are means over the runs that have a rule there.
+    """
+    maze = result.maze
     niches = [(*cell, move) for cell in maze.cells for move in MOVES]
     table = pd.DataFrame(niches, columns=["row", "column", "action"])
     table["true_noise"] = payoff_noise(maze, result.learner.gamma).ravel()
-    for name, weighted in (("mu", noise), ("error", error)):
-        table[name] = (
-            (weighted / np.where(fitness > 0, fitness, 1)).sum(axis=0) / present
-        ).ravel()
+    for name, column in {"mu": "noise", "error": "error"}.items():
+        by_run = [_niche_means(result, log.rules, column) for log in result._logs]
+        table[name] = pd.DataFrame(by_run).mean().fillna(0.0)
     return table
 
 
 def missing_moves(result: Result) -> Floats:
-    """By run: the share of pairs of a cell and a move for which the final population has no rule."""
-    return np.array(
-        [1 - _advocates(result, log.rules).any(axis=2).mean() for log in result._logs]
-    )
+    """By run: the share of pairs of a cell and a move that end without a rule."""
+    present = [_advocates(result, log.rules).any(axis=2) for log in result._logs]
+    return np.array([1 - each.mean() for each in present])
 
 
 def rules_needed(agent: Agent) -> int:
-    """How many rules carry the final policy: the fittest of each of its action sets, each counted once."""
+    """How many rules carry the final policy: the fittest of each of its action sets."""
     rules = policy_rules(agent).sort_values("fitness", ascending=False, kind="stable")
-    return len(
-        rules.drop_duplicates("situation").drop(columns="situation").drop_duplicates()
-    )
+    fittest = rules.drop_duplicates("situation")
+    return len(fittest.drop(columns="situation").drop_duplicates())
 
 
 def situations_met(agent: Agent) -> int:
-    """How many pairs of an input and a register value the final policy meets: a table's entries for it."""
-    steps = policy_steps(agent)[["row", "column", "register"]].to_numpy()
-    return len(
-        {
-            (agent.maze.sensors((row, column)), register)
-            for row, column, register in steps
-        }
-    )
+    """How many pairs of an input and a register value the final policy meets."""
+    situations = set()
+    for row, column, register, *_ in policy_steps(agent).to_numpy():
+        situations.add((agent.maze.sensors((row, column)), register))
+    return len(situations)
 
 
 def generality(result: Result) -> Floats:
     """By run: the share of # in the final population's conditions."""
     length = result.maze.input_bits + result.learner.memory_bits
-    rules = [log.rules for log in result._logs]
-    specific = [
-        np.average(np.bitwise_count(each["care"]), weights=each["numerosity"])
-        for each in rules
-    ]
-    return np.array([1 - symbols / length for symbols in specific])
+    shares = []
+    for log in result._logs:
+        specific = np.bitwise_count(log.rules["care"])
+        mean = np.average(specific, weights=log.rules["numerosity"])
+        shares.append(1 - mean / length)
+    return np.array(shares)
 
 
-def _tests(problems: Array, before: int) -> Array:
-    tests = problems[~problems["learning"]]
-    return tests[
-        : max(len(tests) - whole_number("before", before, 0, PROBLEMS_TIMES_RUNS), 0)
-    ]
+def _tests(log: RunLog, window: slice | None, before: int) -> Array:
+    before = whole_number("before", before, 0, PROBLEMS_TIMES_RUNS)
+    tests = log.tests[: max(len(log.tests) - before, 0)]
+    return last_tests(tests) if window is None else tests[window]
 
 
 def _advocates(result: Result, rules: Array) -> Array:
-    """[cell, move, rule]: whether it proposes that move there, for some register and irrelevant bits."""
+    """[cell, move, rule]: whether it proposes that move there, for some register."""
     care, value = sensor_part(rules, result.maze, result.learner.memory_bits)
-    moves = np.arange(len(MOVES))[:, None] == rules["action"] % len(MOVE_NAMES)
-    return (result.maze.inputs[:, None] & care == value)[:, None, :] & moves
+    matches = result.maze.inputs[:, None] & care == value
+    proposes = np.arange(len(MOVES))[:, None] == rules["action"] % len(MOVE_NAMES)
+    return matches[:, None, :] & proposes
 
 
-def _last_steps(result: Result, problems: int) -> pd.DataFrame:
-    steps = result.recorded_steps()
-    return steps.query(f"problem > {steps['problem'].max() - problems}")
+def _niche_means(result: Result, rules: Array, column: str) -> Array:
+    """By cell and then move. It is NaN where there is no rule."""
+    weights = _advocates(result, rules) * rules["fitness"]
+    with np.errstate(invalid="ignore"):
+        return ((weights * rules[column]).sum(axis=2) / weights.sum(axis=2)).ravel()
+
+
+def _last_steps(result: Result, last: int | None, usual: int) -> pd.DataFrame:
+    problems = len(result._logs[0].problems)
+    if last is None:
+        last = final_count(problems, usual)
+    return result.recorded_steps().query(f"problem >= {problems - last}")

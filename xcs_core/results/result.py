@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..variants.base import Variant
 from ..version import __version__
 from .agent import Agent
 from .bootstrap import Floats
+from .capping import percent
 from .log import RunLog, last_tests
 from .rules import rules_to_frame, steps_to_frame
 from .storage import read_archive, write_archive
@@ -27,9 +28,10 @@ from .storage import read_archive, write_archive
 class Result:
     """Runs of one learner in one maze.
 
-    `kind` is "fresh", "continued" for runs that began with rules, or "frozen" for tests without learning.
-    `implementation` names a variant's class, and is empty for the engine's own learners. `parameters` are
-    a variant's own, and `source` is the text of its methods.
+    `kind` is "fresh", "continued" for runs that began with rules, or "frozen" for tests
+    without learning. `implementation` names a variant's class, and is empty for the
+    engine's own learners. `parameters` are a variant's own, and `source` is the text of
+    its methods.
     """
 
     learner: LearnerSettings
@@ -47,18 +49,21 @@ class Result:
 
     def __repr__(self) -> str:
         steps = self.final_steps().mean()
+        capped = self._final_mean("capped").mean()
         score = "no tests" if np.isnan(steps) else f"{steps:.2f} steps to food"
+        if capped > 0:
+            score = f"at least {score}, with {percent(capped)} of tests capped"
+        runs = checks.counted(self.runs, "run")
         return (
             f"<Result: {self.name} in {self.maze.name}, {describe_chance(self.maze)}: "
-            f"{score} ({self.runs} run{'s' * (self.runs > 1)}, seed {self.seed})>"
+            f"{score} ({runs}, seed {self.seed})>"
         )
 
     @property
     def name(self) -> str:
         """Such as "XCSμ", or "XCSμ (PlainXCS)"."""
-        return learner_name(self.learner) + f" ({self.implementation})" * bool(
-            self.implementation
-        )
+        name = learner_name(self.learner)
+        return f"{name} ({self.implementation})" if self.implementation else name
 
     @property
     def runs(self) -> int:
@@ -66,23 +71,18 @@ class Result:
 
     def test_steps(self) -> list[NDArray[np.int32]]:
         """For each run, the steps that each of its test problems took."""
-        return [log.problems["steps"][~log.problems["learning"]] for log in self._logs]
+        return [log.tests["steps"] for log in self._logs]
 
     def final_steps(self, last: int | None = None) -> Floats:
         """Each run's mean steps over its last tests; NaN for a run that had none.
 
-        By default those are the last 500, or the later half where there are fewer than 1000.
+        By default those are the last 500, or the later half of fewer than 1000.
         """
         return self._final_mean("steps", last)
 
     def curves(self, window: int = 50) -> Floats:
-        """[run, test]: the mean steps over the last `window` tests, as far as the shortest run goes."""
-        window = checks.whole_number("window", window, 1, limits.PROBLEMS_TIMES_RUNS)
-        steps = self.test_steps()
-        length = min(map(len, steps))
-        sums = np.cumsum([each[:length] for each in steps], axis=1, dtype=np.int64)
-        sums[:, window:] = sums[:, window:] - sums[:, :-window]
-        return np.asarray(sums / np.minimum(np.arange(1, length + 1), window))
+        """[run, test]: the mean steps over the last `window` tests."""
+        return self._moving_mean("steps", window)
 
     def to_frame(self) -> pd.DataFrame:
         """A row per problem."""
@@ -108,18 +108,16 @@ class Result:
         rows = np.concatenate([log.steps for log in self._logs])
         if not len(rows):
             raise ValueError(
-                "No steps were recorded. Pass record_steps=n to keep the last n problems'."
+                "No steps were recorded. "
+                "Pass record_steps=n to keep the last n problems'."
             )
-        learning = np.concatenate(
-            [log.problems["learning"][log.steps["problem"]] for log in self._logs]
-        )
+        lengths = [len(log.steps) for log in self._logs]
+        problems = [log.problems[log.steps["problem"]] for log in self._logs]
         return pd.DataFrame(
             {
-                "run": np.repeat(
-                    np.arange(self.runs), [len(log.steps) for log in self._logs]
-                ),
+                "run": np.repeat(np.arange(self.runs), lengths),
                 "problem": rows["problem"],
-                "phase": _phases(learning),
+                "phase": _phases(np.concatenate(problems)["learning"]),
                 **steps_to_frame(rows, self.maze, self.learner).to_dict("series"),
                 "least_error": rows["least_error"].astype(float),
                 "fittest_error": rows["fittest_error"].astype(float),
@@ -134,7 +132,7 @@ class Result:
         )
 
     def snapshots(self, run: int = 0) -> pd.DataFrame:
-        """The populations that `run(..., snapshots=[...])` kept. `problems` says after how many."""
+        """The populations that `run(..., snapshots=[...])` kept, after `problems`."""
         rules = self._log(run).snapshots
         if not len(rules):
             raise ValueError(
@@ -159,14 +157,21 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result to one file, atomically. `load_result` reads it back."""
-        write_archive(
-            path, {each.name: getattr(self, each.name) for each in fields(self)}
-        )
+        write_archive(path, vars(self))
 
     def _final_mean(self, column: str, last: int | None = None) -> Floats:
-        return np.array(
-            [mean_or_nan(last_tests(log.tests, last)[column]) for log in self._logs]
-        )
+        scored = [last_tests(log.tests, last) for log in self._logs]
+        return np.array([mean_or_nan(tests[column]) for tests in scored])
+
+    def _moving_mean(self, column: str, window: int) -> Floats:
+        """As far as the shortest run goes."""
+        window = checks.whole_number("window", window, 1, limits.PROBLEMS_TIMES_RUNS)
+        runs = [log.tests[column] for log in self._logs]
+        length = min(map(len, runs))
+        sums = np.cumsum([run[:length] for run in runs], axis=1, dtype=np.int64)
+        sums[:, window:] = sums[:, window:] - sums[:, :-window]
+        counts = np.minimum(np.arange(1, length + 1), window)
+        return np.asarray(sums / counts)
 
     def _log(self, run: int) -> RunLog:
         return self._logs[checks.whole_number("run", run, 0, self.runs - 1)]
@@ -178,9 +183,8 @@ def load_result(path: str | os.PathLike[str]) -> Result:
 
 
 def _phases(learning: Any) -> Any:
-    return pd.Categorical.from_codes(
-        learning.astype(int), pd.Index(["test", "learning"])
-    )
+    names = pd.Index(["test", "learning"])
+    return pd.Categorical.from_codes(learning.astype(int), names)
 
 
 def mean_or_nan(values: Any) -> float:

@@ -1,14 +1,14 @@
-"""Results on disk: a zip of NumPy arrays and a JSON header. docs/files.md describes the format."""
+"""Results on disk: a zip of NumPy arrays and a JSON header. See docs/files.md."""
 
 import json
 import os
 import uuid
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -21,16 +21,19 @@ from .log import RunLog
 from .rules import extended, own_fields, rule_columns
 from .soundness import check_run
 
-FORMAT, FORMAT_VERSION = "xcs-core result", 3
+FORMAT = "xcs-core result"
+FORMAT_VERSION = 3
 LEARNERS = {"XCS": XCS, "QLearning": QLearning}
-# A file may lack only what came after its format version. That takes its default, which does nothing.
+# A file may lack only what came after its format. That takes its default, which is off.
 ADDED_IN_VERSION = {
-    **dict.fromkeys(
-        ("untried_action_rate", "lambda_returns", "return_lambda", "return_horizon"), 2
-    ),
-    **dict.fromkeys(
-        ("covering_rounds", "initial_prediction", "specify_in_tests", "slip_model"), 2
-    ),
+    "untried_action_rate": 2,
+    "lambda_returns": 2,
+    "return_lambda": 2,
+    "return_horizon": 2,
+    "covering_rounds": 2,
+    "initial_prediction": 2,
+    "specify_in_tests": 2,
+    "slip_model": 2,
     "noise": 3,
 }
 MOST_ROWS = {
@@ -39,7 +42,6 @@ MOST_ROWS = {
     "steps": limits.RECORDED_STEPS,
     "snapshots": limits.RULES_TIMES_RUNS,
 }
-OF_A_VARIANT = {"implementation": str, "parameters": dict, "source": str}
 MOST_HEADER_BYTES = 10_000_000
 DAMAGE = (
     zipfile.BadZipFile,
@@ -68,23 +70,10 @@ def write_archive(path: str | os.PathLike[str], result: Mapping[str, Any]) -> No
         raise IsADirectoryError(
             f"Cannot save to {target}: it is a folder. Give the name of a file."
         )
-    header = _header(result)
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with partial.open("wb") as file:
-            with zipfile.ZipFile(
-                file, "w", zipfile.ZIP_DEFLATED, compresslevel=1
-            ) as archive:
-                archive.writestr("header.json", json.dumps(header))
-                for table, dtype in _tables(header).items():
-                    for column in dtype.names or ():
-                        values = np.concatenate(
-                            [getattr(log, table)[column] for log in result["_logs"]]
-                        )
-                        with archive.open(
-                            f"{table}/{column}.npy", "w", force_zip64=True
-                        ) as member:
-                            np.save(member, values, allow_pickle=False)
+            _write(file, _header(result), result["_logs"])
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)
@@ -92,23 +81,37 @@ def write_archive(path: str | os.PathLike[str], result: Mapping[str, Any]) -> No
         partial.unlink(missing_ok=True)
 
 
+def _write(file: IO[bytes], header: dict[str, Any], logs: Sequence[RunLog]) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("header.json", json.dumps(header))
+        for table, kind in _tables(header).items():
+            for column in kind.names:
+                values = np.concatenate([getattr(log, table)[column] for log in logs])
+                name = f"{table}/{column}.npy"
+                with archive.open(name, "w", force_zip64=True) as member:
+                    np.save(member, values, allow_pickle=False)
+
+
 def _header(result: Mapping[str, Any]) -> dict[str, Any]:
-    kind, logs = (
-        XCS if isinstance(result["learner"], XCS) else QLearning,
-        result["_logs"],
-    )  # not a subclass
+    learner = result["learner"]
+    kind = XCS if isinstance(learner, XCS) else QLearning  # and not a user's subclass
+    logs = result["_logs"]
+    rule_type = logs[0].rules.dtype
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "package_version": result["version"],
-        **{name: result[name] for name in ("seed", "kind", *OF_A_VARIANT)},
-        **{name: asdict(result[name]) for name in ("schedule", "maze")},
+        "seed": result["seed"],
+        "kind": result["kind"],
+        "implementation": result["implementation"],
+        "parameters": result["parameters"],
+        "source": result["source"],
+        "schedule": asdict(result["schedule"]),
+        "maze": asdict(result["maze"]),
         "learner_type": kind.__name__,
-        "learner": {
-            each.name: getattr(result["learner"], each.name) for each in fields(kind)
-        },
-        "rule_fields": own_fields(logs[0].rules.dtype),
-        "own_origins": "own_origin" in logs[0].rules.dtype.names,
+        "learner": {each.name: getattr(learner, each.name) for each in fields(kind)},
+        "rule_fields": own_fields(rule_type),
+        "own_origins": "own_origin" in rule_type.names,
         "rows_per_run": {
             table: [len(getattr(log, table)) for log in logs] for table in MOST_ROWS
         },
@@ -131,44 +134,35 @@ def read_archive(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 def _read_header(archive: zipfile.ZipFile) -> dict[str, Any]:
     header = None
-    if (
-        "header.json" in archive.namelist()
-        and archive.getinfo("header.json").file_size < MOST_HEADER_BYTES
-    ):
-        header = json.loads(archive.read("header.json"))
+    for member in archive.infolist():
+        if member.filename == "header.json" and member.file_size < MOST_HEADER_BYTES:
+            header = json.loads(archive.read(member))
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise _NotForUsError("is not an xcs-core result.")
-    if (
-        version := checks.whole_number("version", header["format_version"], 1, 10**9)
-    ) > FORMAT_VERSION:
-        readable = f"this xcs-core reads up to {FORMAT_VERSION}"
+    version = checks.whole_number("version", header["format_version"], 1, 10**9)
+    if version > FORMAT_VERSION:
         raise _NotForUsError(
-            f"has format version {version}, and {readable}. Upgrade xcs-core."
+            f"has format version {version}, and this xcs-core reads up to "
+            f"{FORMAT_VERSION}. Upgrade xcs-core."
         )
+    if version < 2:
+        rows_per_run = header["rows_per_run"]
+        rows_per_run["snapshots"] = [0] * len(rows_per_run["problems"])
+        header["implementation"] = ""
+    if version < 3:
+        header.update(parameters={}, source="", rule_fields=[], own_origins=False)
     return header
 
 
 def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
-    if header["format_version"] < 2:
-        header["implementation"] = ""
-        header["rows_per_run"]["snapshots"] = [0] * len(
-            header["rows_per_run"]["problems"]
-        )
-    if header["format_version"] < 3:
-        header |= {
-            "parameters": {},
-            "source": "",
-            "rule_fields": [],
-            "own_origins": False,
-        }
     tables = [_read_table(archive, header, name) for name in MOST_ROWS]
-    checks.whole_number(
-        "the number of runs", len(header["rows_per_run"]["problems"]), 1, limits.RUNS
-    )
+    runs = len(header["rows_per_run"]["problems"])
+    checks.whole_number("the number of runs", runs, 1, limits.RUNS)
     if len(set(map(len, tables))) > 1:
         raise ValueError("its tables differ in their number of runs")
     learner = _built(LEARNERS[header["learner_type"]], header, "learner")
-    maze, schedule = _built(Maze, header, "maze"), _built(Schedule, header, "schedule")
+    maze = _built(Maze, header, "maze")
+    schedule = _built(Schedule, header, "schedule")
     logs = tuple(RunLog(*parts) for parts in zip(*tables, strict=True))
     for run, log in enumerate(logs):
         try:
@@ -183,7 +177,9 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
         "_logs": logs,
         "kind": checks.one_of("kind", header["kind"], ("fresh", "continued", "frozen")),
         "version": str(header["package_version"]),
-        **{name: kind(header[name]) for name, kind in OF_A_VARIANT.items()},
+        "implementation": str(header["implementation"]),
+        "parameters": dict(header["parameters"]),
+        "source": str(header["source"]),
     }
 
 
@@ -200,25 +196,23 @@ def _tables(header: dict[str, Any]) -> dict[str, Any]:
 
 
 def _built(kind: Any, header: dict[str, Any], part: str) -> Any:
-    values, known = (
-        dict(header[part]),
-        {each.name: each.metadata.get("allowed") for each in fields(kind)},
-    )
-    newer = {
-        name
-        for name, version in ADDED_IN_VERSION.items()
-        if version > header["format_version"]
-    }
+    values = dict(header[part])
+    allowed = {each.name: each.metadata.get("allowed") for each in fields(kind)}
     for name, value in values.items():
-        if name not in known or (
-            isinstance(value, str) and value not in (known[name] or [value])
-        ):
+        choices = allowed.get(name) if isinstance(value, str) else None
+        if name not in allowed or (choices and value not in choices):
             raise _NotForUsError(
-                f"has the setting {name}={value!r:.40}, which this xcs-core does not know. It was saved "
-                f"by version {header['package_version']!s:.40}: use that one, or a later one."
+                f"has the setting {name}={value!r:.40}, which this xcs-core does not "
+                f"know. It was saved by version {header['package_version']!s:.40}: "
+                "use that one, or a later one."
             )
-    if missing := known.keys() - values.keys() - newer:
-        raise ValueError(f"its {part} lacks {', '.join(sorted(missing))}")
+    missing = [
+        name
+        for name in sorted(allowed.keys() - values.keys())
+        if ADDED_IN_VERSION.get(name, 1) <= header["format_version"]
+    ]
+    if missing:
+        raise ValueError(f"its {part} lacks {', '.join(missing)}")
     return kind(**values)
 
 
@@ -226,22 +220,27 @@ def _read_table(
     archive: zipfile.ZipFile, header: dict[str, Any], table: str
 ) -> list[layout.Array]:
     rows_per_run = [
-        checks.whole_number(table, n, 0, limits.SEED)
-        for n in header["rows_per_run"][table]
+        checks.whole_number(table, count, 0, limits.SEED)
+        for count in header["rows_per_run"][table]
     ]
-    count, kind = sum(rows_per_run), _tables(header)[table]
+    count = sum(rows_per_run)
     if count > MOST_ROWS[table]:
         raise _NotForUsError(
             f"has {count:,} rows of {table}, past the limit of {MOST_ROWS[table]:,}."
         )
-    rows = np.zeros(count, kind)
-    for column in kind.names if count else ():
-        with archive.open(f"{table}/{column}.npy") as member:
-            np.lib.format.read_magic(member)
-            shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-            if shape != (count,) or not np.can_cast(dtype, rows[column].dtype, "equiv"):
-                raise ValueError(f"{table}/{column} does not match the header")
-            rows[column] = np.frombuffer(
-                member.read(count * dtype.itemsize + 1), dtype
-            ).reshape(count)
+    rows: layout.Array = np.zeros(count, _tables(header)[table])
+    if count:
+        for column in rows.dtype.names:
+            _read_column(archive, f"{table}/{column}", rows[column])
     return np.split(rows, np.cumsum(rows_per_run)[:-1])
+
+
+def _read_column(archive: zipfile.ZipFile, name: str, column: layout.Array) -> None:
+    """np.load would allocate whatever size a damaged file claims."""
+    with archive.open(f"{name}.npy") as member:
+        np.lib.format.read_magic(member)
+        shape, _, kind = np.lib.format.read_array_header_1_0(member)
+        if shape != column.shape or not np.can_cast(kind, column.dtype, "equiv"):
+            raise ValueError(f"{name} does not match the header")
+        data = member.read(column.nbytes + 1)  # to the end, where the checksum is tried
+        column[:] = np.frombuffer(data, kind).reshape(shape)

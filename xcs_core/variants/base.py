@@ -112,7 +112,7 @@ def methods_of(variant: Variant) -> dict[str, FunctionType]:
     return {
         name: each
         for name, each in found.items()
-        if not str(each.__module__).startswith("xcs_core.")
+        if not str(each.__module__).startswith("xcs_core.variants.")
     }
 
 

@@ -1,6 +1,6 @@
-"""`xc.show`: the notebooks' figures, tables and verdicts. docs/notebooks.md describes them.
+"""`xc.show`: the notebooks' figures, tables and verdicts. See docs/notebooks.md.
 
-Each arranges what `plots` draws, describes it, and follows it with the rounded numbers behind it.
+Each describes what `plots` draws, and follows it with the rounded numbers behind it.
 """
 
 import lazy_loader

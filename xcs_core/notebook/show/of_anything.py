@@ -1,4 +1,4 @@
-"""Showing figures and tables in a notebook, and saving them when XCS_CORE_OUTPUT names a folder."""
+"""Showing figures and tables, and saving them when XCS_CORE_OUTPUT names a folder."""
 
 import base64
 import inspect
@@ -18,7 +18,14 @@ from ...checks import inert
 from ...plots.style import styled
 from ...results.bootstrap import FEWEST_RUNS
 
-SCREEN_DPI, PRINT_DPI = 100, 200
+SCREEN_DPI = 100
+PRINT_DPI = 200
+CONDITION = re.compile(r"[01#]{8,}|[01#]*#[01#]*")
+MARKDOWN_MARK = re.compile(r"[\\`*\[\]|~]|(?<!\w)_|_(?!\w)")
+# Such as "3.50", "≥ 12.50" or "≥ 2.09 (1.0% capped)".
+NUMBER = re.compile(r"([≥≤≈] )?-?\d+\.\d+( \(.*\))?")
+
+Table = pd.DataFrame | Iterable[dict[str, Any]]
 
 
 def output_folder(name: str) -> Path | None:
@@ -41,14 +48,12 @@ def show_figure(
     name: str, figure: Figure, numbers: pd.DataFrame, description: str
 ) -> None:
     """`description` tells what the picture shows to someone who cannot see it."""
-    picture, title = base64.b64encode(as_png(figure)).decode(), figure.get_suptitle()
-    metadata = {
-        "image/png": {"alt": f"{title}. {description}" if title else description},
-        "name": name,
-    }
+    picture = base64.b64encode(as_png(figure)).decode()
+    title = figure.get_suptitle()
+    alt = f"{title}. {description}" if title else description
     display(
         {"image/png": picture, "text/plain": title or description},
-        metadata=metadata,
+        metadata={"image/png": {"alt": alt}, "name": name},
         raw=True,
     )
     if folder := output_folder("figures"):
@@ -65,17 +70,16 @@ def save_figure(folder: Path, name: str, figure: Figure, numbers: pd.DataFrame) 
     figure.savefig(folder / f"{name}.png", dpi=PRINT_DPI)
     figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
     if len(numbers):
-        numbers.map(inert).to_csv(
-            folder / f"{name}.csv", index=False, float_format="%.6g"
-        )
+        numbers = numbers.map(inert).rename(columns=inert)
+        numbers.to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
 
 
 def show_markdown(text: str, **other_forms: Any) -> None:
     display({"text/markdown": text, "text/plain": text, **other_forms}, raw=True)
 
 
-def show_table(table: pd.DataFrame | Iterable[dict[str, Any]], digits: int = 2) -> None:
-    """A table whose text does not depend on the version of pandas, so that nbval can compare it."""
+def show_table(table: Table, digits: int = 2) -> None:
+    """A table of rounded numbers, as text that nbval can compare."""
     show_markdown(markdown_table(table, digits))
 
 
@@ -88,56 +92,49 @@ def source(*functions: Callable[..., Any]) -> None:
     show_markdown(f"```python\n{code}```")
 
 
-def markdown_table(
-    table: pd.DataFrame | Iterable[dict[str, Any]], digits: int = 2
-) -> str:
+def markdown_table(table: Table, digits: int = 2) -> str:
     frame = pd.DataFrame(table)
-    rules = [
-        "--:" if pd.api.types.is_numeric_dtype(frame[name]) else ":--" for name in frame
-    ]
-    rows = [
-        [_cell(value, digits) for value in row] for row in frame.itertuples(index=False)
-    ]
-    header = [plain(str(name).replace("_", " ")) for name in frame]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rules, *rows))
+    return frame.map(_cell, digits=digits).to_markdown(
+        headers=[plain(str(name).replace("_", " ")) for name in frame],
+        colalign=[_alignment(column) for _, column in frame.items()],
+        index=False,
+        disable_numparse=True,
+    )
 
 
 def plain(text: str) -> str:
     """Text that Markdown, HTML and MathJax all leave as it is."""
-    text = re.sub(r"([\\`*\[\]|~]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(text.split()))
-    return re.sub(r"<(?! )", "&lt;", text.replace("&", "&amp;")).replace(
-        "$", "<span>$</span>"
-    )
+    text = MARKDOWN_MARK.sub(r"\\\g<0>", " ".join(text.split()))
+    text = re.sub(r"<(?! )", "&lt;", text.replace("&", "&amp;"))
+    return text.replace("$", "<span>$</span>")
 
 
-def listing(table: pd.DataFrame, labels: list[str], value: str, digits: int = 2) -> str:
+def listing(table: pd.DataFrame, labels: list[str], value: str) -> str:
     """The mean value for each combination of labels, in words."""
     means = table.groupby(labels, sort=False)[value].mean().reset_index()
-    return "; ".join(
-        f"{', '.join(str(each) for each in names if each != '')}: {mean:.{digits}f}"
-        for *names, mean in means.itertuples(index=False)
-    )
+    entries = []
+    for *names, mean in means.itertuples(index=False):
+        label = ", ".join(str(name) for name in names if name != "")
+        entries.append(f"{label}: {mean:.2f}")
+    return "; ".join(entries)
 
 
 def span(low: float, high: float, digits: int = 2) -> str:
-    return (
-        f"needs {FEWEST_RUNS} runs"
-        if pd.isna(low)
-        else f"{low:.{digits}f} to {high:.{digits}f}"
-    )
-
-
-def percent(share: float) -> str:
-    return (
-        "" if pd.isna(share) else f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
-    )
+    if pd.isna(low):
+        return f"needs {FEWEST_RUNS} runs"
+    return f"{low:.{digits}f} to {high:.{digits}f}"
 
 
 def _cell(value: Any, digits: int) -> str:
     if isinstance(value, float):
-        return "" if pd.isna(value) else f"{round(value, digits) + 0.0:.{digits}f}"
+        return "" if pd.isna(value) else f"{value:z.{digits}f}"
+    return f"`{value}`" if CONDITION.fullmatch(str(value)) else plain(str(value))
+
+
+def _alignment(column: pd.Series) -> str:
+    numeric = pd.api.types.is_numeric_dtype(column)
     return (
-        f"`{value}`"
-        if re.fullmatch(r"[01#]{8,}|[01#]*#[01#]*", str(value))
-        else plain(str(value))
+        "right"
+        if numeric or all(NUMBER.fullmatch(str(each)) for each in column)
+        else "left"
     )

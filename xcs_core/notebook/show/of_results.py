@@ -1,4 +1,4 @@
-"""Charts of results, in one panel or several. Each shows a figure, then the rounded numbers behind it."""
+"""Charts of results. Each shows a figure, and then the rounded numbers behind it."""
 
 import textwrap
 from typing import Any
@@ -8,58 +8,38 @@ import pandas as pd
 
 from ...mazes import yardstick
 from ...plots.figures import Panels, Singles, as_panels, curves_figure, errors_figure
-from ...plots.style import BLUE, VERMILION, colour_of, distinct_colours, new_figure
+from ...plots.style import BLUE, VERMILION, distinct_colours, new_figure
 from ...plots.tables import draw_dots, draw_estimates, draw_history
-from ...results.comparing import compare
+from ...results import bootstrap
+from ...results.capping import marked, percent
 from ...results.measures import window_mean
 from ...results.result import Result
-from .of_anything import listing, percent, show_figure, show_table, span
+from .of_anything import listing, show_figure, show_table, span
+
+LONGEST_DESCRIPTION = 900
 
 
 def curves(
     name: str, title: str, panels: Panels, singles: Singles | None = None
 ) -> None:
-    """Learning curves. `singles` picks two runs of a result, by label, to draw on their own."""
+    """Learning curves. `singles` picks two runs of a result to draw on their own."""
     figure, numbers = curves_figure(title, panels, singles)
-    table = pd.DataFrame(scores(panels))
-    ends = listing(
-        table,
-        [*table.filter(["", "learner"]).columns],
-        table.filter(like="steps,").columns[0],
+    rows = scores(panels)
+    ends = "; ".join(
+        f"{row.get('', '')} {row['learner']}: {row['final steps']}".strip()
+        for row in rows
     )
-    show_figure(
-        name,
-        figure,
-        numbers,
-        f"Curves of the steps to food, test by test. They end at {ends}.",
-    )
-    show_table(table)
+    description = f"Curves of the steps to food, test by test. They end at {ends}."
+    show_figure(name, figure, numbers, description)
+    show_table(rows)
 
 
 def scores(panels: Panels) -> list[dict[str, Any]]:
-    """Over the last 500 tests, or the later half of a short run's, since the first are still learning."""
-    named, rows = as_panels(panels), []
-    tests = [
-        len(run)
-        for each in named.values()
-        for result in each.values()
-        for run in result.test_steps()
-    ]
-    last = min(500, max(min(tests) // 2, 1))
-    for panel, results in named.items():
-        for label, row in compare(results, last=last).to_dict("index").items():
-            result = results[label]  # type: ignore[index]
-            kind, best = yardstick(result.maze)
-            numbers = {
-                f"steps, last {last} tests": row["steps"],
-                "95% interval": span(row["steps_low"], row["steps_high"]),
-                "median run": float(np.median(result.final_steps(last))),
-                f"÷ {kind}": row["steps"] / best,
-                "capped": percent(
-                    window_mean(result, slice(-last, None), "capped").mean()
-                ),
-            }
-            rows.append(({"": panel} if panel else {}) | {"learner": label} | numbers)
+    rows = []
+    for panel, results in as_panels(panels).items():
+        heading = {"": panel} if panel else {}
+        for label, result in results.items():
+            rows.append({**heading, "learner": label, **_score(result)})
     return rows
 
 
@@ -68,12 +48,8 @@ def errors(name: str, title: str, panels: Panels) -> None:
     figure, numbers = errors_figure(title, panels)
     final = numbers.groupby(["panel", "series"], sort=False).last().reset_index()
     ends = listing(final, ["panel", "series"], "mean")
-    show_figure(
-        name,
-        figure,
-        numbers,
-        f"Curves of the error, problem by problem. They end at {ends}.",
-    )
+    description = f"Curves of the error, problem by problem. They end at {ends}."
+    show_figure(name, figure, numbers, description)
     final = final[["panel", "series", "mean", "low", "high"]]
     show_table(final.rename(columns={"mean": "final error", "panel": ""}))
 
@@ -84,118 +60,118 @@ def runs(name: str, title: str, panels: Panels) -> None:
     for panel, results in as_panels(panels).items():
         colours = distinct_colours(each.learner for each in results.values())
         for (label, result), colour in zip(results.items(), colours, strict=True):
-            tables.append(dot_rows(panel, label, "", result).assign(colour=colour))
-    dots(name, title, pd.concat(tables))
-
-
-def dot_rows(panel: str, row: str, series: str, result: Result) -> pd.DataFrame:
-    kind, best = yardstick(result.maze)
-    labels = {
-        "panel": panel,
-        "row": row,
-        "series": series,
-        "colour": colour_of(result.learner),
-    }
-    return pd.DataFrame(
-        {**labels, "value": result.final_steps() / best, "yardstick": kind}
-    )
+            kind, best = yardstick(result.maze)
+            table = {
+                "panel": panel,
+                "row": label,
+                "series": "",
+                "colour": colour,
+                "value": result.final_steps() / best,
+                "capped": window_mean(result, column="capped"),
+                "yardstick": kind,
+            }
+            tables.append(pd.DataFrame(table))
+    dots(name, title, pd.concat(tables, ignore_index=True))
 
 
 def dots(name: str, title: str, table: pd.DataFrame) -> None:
-    """`table` has a row per run, as `dot_rows` gives them."""
-    panels, rows, series = (
-        list(table[column].unique()) for column in ("panel", "row", "series")
-    )
-    height = 1.5 + (0.14 + 0.11 * len(series)) * len(rows)
-    with new_figure(title, len(panels), (10, height), sharey=True) as (
-        figure,
-        all_axes,
-    ):
-        for axes, panel in zip(all_axes, panels, strict=True):
-            shown = table[table["panel"] == panel]
+    """`table` has a row per run: its panel, and what `draw_dots` takes."""
+    rows = list(table["row"].unique())
+    series = list(table["series"].unique())
+    panels = table.groupby("panel", sort=False)
+    size = (10, 1.7 + (0.14 + 0.11 * len(series)) * len(rows))
+    with new_figure(title, len(panels), size, sharey=True) as (figure, all_axes):
+        for axes, (panel, shown) in zip(all_axes, panels, strict=True):
             draw_dots(axes, shown, rows, series)
-            axes.set_title(panel)
+            axes.set_title(str(panel))
     listed = listing(table, ["panel", "row", "series"], "value")
-    description = (
-        f"A dot for each run's final steps over the optimum. The means are {listed}."
+    description = textwrap.shorten(
+        f"A dot for each run's final steps over the optimum. The means are {listed}.",
+        LONGEST_DESCRIPTION,
     )
-    show_figure(
-        name, figure, table.drop(columns="colour"), textwrap.shorten(description, 900)
-    )
-    heading = table["panel"] + (": " + table["series"] if len(series) > 1 else "")
-    table = table.assign(heading=heading.replace("", "mean"))
-    means = table.pivot_table("value", "row", "heading", sort=False)
-    show_table(means.rename_axis("").reset_index())
+    show_figure(name, figure, table.drop(columns="colour"), description)
+
+    heading = table["panel"].replace("", "mean")
+    if len(series) > 1:
+        heading = table["panel"] + ": " + table["series"]
+    table = table.assign(heading=heading).rename(columns={"row": ""})
+    show_means(table, "value", [""], "heading")
+
+
+def show_means(table: pd.DataFrame, value: str, rows: list[str], columns: str) -> None:
+    """A pivot table of means, each marked where it includes capped tests."""
+    means = table.pivot_table(value, rows, columns, sort=False)
+    capped = table.fillna({"capped": 0}).pivot_table("capped", rows, columns)
+    cells = np.vectorize(_with_share)(means, capped.reindex_like(means))
+    show_table(pd.DataFrame(cells, means.index, means.columns).reset_index())
 
 
 def noise_estimates(name: str, title: str, table: pd.DataFrame) -> None:
-    """Estimates for each cell and move against its noise. `table` has true_noise, and a column for each."""
-    estimates = [
-        str(column)
-        for column in table
-        if column not in ("row", "column", "action", "true_noise")
-    ]
-    with new_figure(title, len(estimates), (10, 3.6), sharex=True, sharey=True) as (
-        figure,
-        all_axes,
-    ):
-        for axes, each in zip(all_axes, estimates, strict=True):
-            draw_estimates(
-                axes,
-                table["true_noise"],
-                table[each],
-                BLUE if "XCSμ" in each else VERMILION,
-            )
+    """Estimates of each cell and move's `true_noise`: a panel for each other column."""
+    numbers = table.drop(columns=["row", "column", "action"], errors="ignore")
+    noise = numbers.pop("true_noise")
+    frame = new_figure(title, len(numbers.columns), (10, 3.6), sharex=True, sharey=True)
+    with frame as (figure, all_axes):
+        for axes, (label, estimates) in zip(all_axes, numbers.items(), strict=True):
+            colour = BLUE if "XCSμ" in str(label) else VERMILION
+            draw_estimates(axes, noise, estimates, colour)
         all_axes[0].set_ylabel("payoff units")
-    means = table[["true_noise", *estimates]].mean()
-    listed = "; ".join(
-        f"{key}: {mean:.0f}".replace("_", " ") for key, mean in means.items()
-    )
-    show_figure(
-        name,
-        figure,
-        table,
-        f"A dot per cell and move, against its noise. The means are {listed}.",
-    )
-    rows = pd.DataFrame(
-        {"mean": means, "÷ true noise": means / (means.iloc[0] or np.nan)}
-    )
-    show_table(
-        rows.rename(lambda key: str(key).replace("_", " "))
-        .rename_axis("quantity")
-        .reset_index()
-    )
+
+    means = pd.Series({"true noise": noise.mean(), **numbers.mean().to_dict()})
+    listed = "; ".join(f"{label}: {mean:.0f}" for label, mean in means.items())
+    description = f"A dot per cell and move, against its noise. The means are {listed}."
+    show_figure(name, figure, table, description)
+    relative = means / (noise.mean() or np.nan)
+    rows = pd.DataFrame({"mean": means, "÷ true noise": relative})
+    show_table(rows.reset_index(names="quantity"))
 
 
 def evolution(name: str, title: str, result: Result) -> None:
-    """From a result's snapshots: each run's share of #, its number of distinct rules, and its error."""
-    rules = pd.concat(
-        result.snapshots(run).assign(run=run) for run in range(result.runs)
-    )
-    general = 100 * rules["condition"].str.count("#") / result.maze.input_bits
-    weighted = pd.DataFrame(
-        {"% of # in the conditions": general, "mean error ε": rules["error"]}
-    )
-    weighted = weighted.mul(rules["numerosity"], axis=0)
-    moments = [rules["run"], rules["problems"]]
-    numbers = (
-        weighted.groupby(moments)
-        .sum()
-        .div(rules["numerosity"].groupby(moments).sum(), axis=0)
-    )
-    numbers["distinct rules"] = rules.groupby(["run", "problems"]).size()
-    means = numbers.groupby("problems").mean()
+    """From a result's snapshots: each run's share of #, its error and its rules."""
+    rows = []
+    for run in range(result.runs):
+        for problems, rules in result.snapshots(run).groupby("problems"):
+            copies = rules["numerosity"]
+            general = rules["condition"].str.count("#") / result.maze.input_bits
+            row = {
+                "run": run,
+                "problems": problems,
+                "% of # in the conditions": 100 * np.average(general, weights=copies),
+                "mean error ε": np.average(rules["error"], weights=copies),
+                "distinct rules": len(rules),
+            }
+            rows.append(row)
+    numbers = pd.DataFrame(rows)
+    means = numbers.drop(columns="run").groupby("problems").mean()
 
-    with new_figure(title, len(numbers.columns), (10, 3.3)) as (figure, all_axes):
-        for axes, column in zip(all_axes, numbers, strict=True):
-            draw_history(axes, numbers[column].unstack("run"), str(column))
-    changes = "; ".join(
-        f"{c}: from {means[c].iloc[0]:.0f} to {means[c].iloc[-1]:.0f}" for c in means
-    )
-    show_figure(
-        name,
-        figure,
-        numbers.reset_index(),
-        f"A thin line per run, and their mean. {changes}.",
-    )
+    changes = []
+    with new_figure(title, len(means.columns), (10, 3.3)) as (figure, all_axes):
+        for axes, (label, mean) in zip(all_axes, means.items(), strict=True):
+            by_run = numbers.pivot_table(str(label), "problems", "run")
+            draw_history(axes, by_run, str(label))
+            changes.append(f"{label}: from {mean.iloc[0]:.0f} to {mean.iloc[-1]:.0f}")
+    description = f"A thin line per run, and their mean. {'; '.join(changes)}."
+    show_figure(name, figure, numbers, description)
     show_table(means.reset_index(), digits=1)
+
+
+def _score(result: Result) -> dict[str, str]:
+    steps = result.final_steps()
+    capped = window_mean(result, column="capped")
+    kind, best = yardstick(result.maze)
+    median = float(np.median(steps))
+    # The median is exact if the runs with capped tests are all above it.
+    median_is_bound = median < np.median(np.where(capped > 0, np.inf, steps))
+    low, high = bootstrap.interval(bootstrap.plausible_means(steps, result.seed))
+    return {
+        "final steps": marked(steps.mean(), capped.mean()),
+        "95% interval": span(low, high),
+        "median run": marked(median, float(median_is_bound)),
+        f"÷ {kind}": marked(steps.mean() / best, capped.mean()),
+        "capped": percent(capped.mean()),
+    }
+
+
+def _with_share(value: float, capped: float) -> str:
+    text = marked(value, capped)
+    return f"{text} ({percent(capped)} capped)" if capped > 0 else text

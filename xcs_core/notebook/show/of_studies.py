@@ -1,6 +1,6 @@
-"""Wide studies in a notebook: their tables, from the stored scores where those apply, and their figures."""
+"""Wide studies in a notebook: their tables, stored where possible, and figures."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,173 +8,129 @@ import pandas as pd
 from ...checks import one_of, suggestion
 from ...plots.style import VERMILION, distinct_colours, new_figure
 from ...plots.tables import draw_against_slip, draw_changes, draw_dots
-from ...replication.scores import Scores, job_of
+from ...replication.describing import learner_of
+from ...replication.readings import Reading
+from ...replication.scores import Scores
 from ...replication.wide_studies import DESIGNS, PARAMETERS, study_table
+from ...variants.base import Variant
 from .of_anything import listing, show_figure, show_markdown, show_table
-from .of_results import dots
+from .of_results import dots, show_means
 
 
 def wide_study(
-    name: str, seed: int, runs: int, recompute: bool = False, **parameters: Any
+    name: str,
+    seed: int,
+    runs: int,
+    recompute: bool = False,
+    *,
+    variants: Sequence[type[Variant]] = (),
+    **parameters: Any,
 ) -> pd.DataFrame:
-    """The table of a study that decides no verdict. `parameters` are a notebook's, such as `problems`."""
+    """The table of a study that decides no verdict.
+
+    `variants` are the classes that it runs, and `parameters` a notebook's.
+    """
     one_of("study", name, sorted(path.stem for path in DESIGNS.glob("*.csv")))
-    for parameter in parameters.keys() - PARAMETERS:
-        raise TypeError(
-            f"A wide study has no parameter {parameter!r}. {suggestion(parameter, PARAMETERS)}"
-        )
-    return from_store(
-        lambda scores: study_table(name, scores, seed, runs, parameters), recompute
-    )
-
-
-def from_store(
-    tabulate: Callable[[Scores], pd.DataFrame], recompute: bool
-) -> pd.DataFrame:
-    """Make a table, and say where its numbers came from."""
+    for parameter in parameters:
+        if parameter not in PARAMETERS:
+            advice = suggestion(parameter, PARAMETERS)
+            raise TypeError(f"A wide study has no parameter {parameter!r}. {advice}")
     scores = Scores(stored=not recompute)
     if not (scores.known or recompute):
         show_markdown(
             "*The stored scores came from another engine, so this study runs again.*"
         )
-    table = tabulate(scores)
-    stored = "Read from stored scores; `recompute = True` runs it again"
-    source = "Computed just now" if scores.computed else stored
-    show_markdown(
-        f"*{source}. Seed {table['seed'].iloc[0]}, {table['runs'].max()} runs each.*"
-    )
+    table = study_table(name, scores, Reading("", seed, runs, parameters), variants)
+    source = "Read from stored scores; `recompute = True` runs it again"
+    if scores.computed:
+        source = "Computed just now"
+    show_markdown(f"*{source}. Seed {seed}, {table['runs'].max()} runs each.*")
     return table
 
 
 def variants(name: str, title: str, table: pd.DataFrame, panel: str = "maze") -> None:
-    """A row per variant and a panel per maze, or other column: each run's final steps over the optimum."""
+    """Each run's final steps over the optimum: a row per variant, a panel per maze."""
     rows = _coloured(table).assign(
         panel=table[panel], row=table["variant"], value=table["ratio"]
     )
-    dots(
-        name,
-        title,
-        rows.filter(["panel", "row", "series", "colour", "value", "yardstick"]),
-    )
+    columns = ["panel", "row", "series", "colour", "value", "capped", "yardstick"]
+    dots(name, title, rows[columns])
 
 
 def against_slip(name: str, title: str, table: pd.DataFrame) -> None:
-    """Final steps as the slip grows: a row of panels per maze, and a column per preset."""
-    mazes, presets, tables = (
-        list(table["maze"].unique()),
-        list(table["variant"].unique()),
-        [],
-    )
-    shape: dict[str, Any] = {"rows": len(mazes), "sharex": True, "sharey": "row"}
-    with new_figure(title, len(mazes) * len(presets), (10, 6.4), **shape) as (
-        figure,
-        all_axes,
-    ):
-        for (maze, preset), panel in _coloured(table).groupby(
-            ["maze", "variant"], sort=False
-        ):
+    """Final steps as the slip grows: a row of panels per maze, a column per preset."""
+    mazes = list(table["maze"].unique())
+    presets = list(table["variant"].unique())
+    panels = _coloured(table).groupby(["maze", "variant"], sort=False)
+    count = len(mazes) * len(presets)
+    frame = new_figure(title, count, (10, 6.6), len(mazes), sharex=True, sharey="row")
+    tables = []
+    with frame as (figure, all_axes):
+        for (maze, preset), panel in panels:
             axes = all_axes[mazes.index(maze) * len(presets) + presets.index(preset)]
             highest = float(table.loc[table["maze"] == maze, "steps"].quantile(0.995))
-            tables.append(
-                draw_against_slip(axes, panel, highest).assign(
-                    maze=str(maze), preset=str(preset)
-                )
-            )
+            drawn = draw_against_slip(axes, panel, highest)
+            tables.append(drawn.assign(maze=str(maze), preset=str(preset)))
             axes.set_title(f"{maze}, {preset}")
             axes.label_outer()
-    numbers = pd.concat(tables)[
-        ["maze", "preset", "learner", "slip", "mean", "low", "high"]
-    ]
+
+    labels = ["maze", "preset", "learner"]
+    numbers = pd.concat(tables)[[*labels, "slip", "mean", "low", "high", "capped"]]
     most = numbers["slip"].max()
-    ends = listing(
-        numbers[numbers["slip"] == most], ["maze", "preset", "learner"], "mean"
-    )
-    show_figure(
-        name,
-        figure,
-        numbers,
-        f"Final steps against slip. At slip {most:g} they are {ends}.",
-    )
-    wide = numbers.pivot_table(
-        "mean", ["maze", "preset", "learner"], "slip", sort=False
-    )
-    show_table(wide.rename(columns=lambda slip: f"slip {slip:g}").reset_index())
+    ends = listing(numbers[numbers["slip"] == most], labels, "mean")
+    description = f"Final steps against slip. At slip {most:g} they are {ends}."
+    show_figure(name, figure, numbers, description)
+    headings = [f"slip {slip:g}" for slip in numbers["slip"]]
+    show_means(numbers.assign(slip=headings), "mean", labels, "slip")
 
 
 def against_published(name: str, title: str, table: pd.DataFrame) -> None:
-    """The benchmark's table: a row per maze, a panel per slip, and a mark for the best published figure."""
+    """The benchmark: a row per maze, a panel per slip, and the best published mark."""
     table = _coloured(table.dropna(subset="published"))
-    mazes, series = (list(table[column].unique()) for column in ("maze", "series"))
+    table = table.assign(row=table["maze"], value=table["ratio"])
+    mazes = list(table["maze"].unique())
+    series = list(table["series"].unique())
+    panels = table.groupby("slip")
     size = (10, 1.6 + 0.34 * len(mazes))
-    with new_figure(title, table["slip"].nunique(), size, sharey=True) as (
-        figure,
-        all_axes,
-    ):
-        for axes, (slip, panel) in zip(all_axes, table.groupby("slip"), strict=True):
-            draw_dots(
-                axes,
-                panel.assign(row=panel["maze"], value=panel["ratio"]),
-                mazes,
-                series,
-            )
-            best = (
-                (panel["published"] / panel["optimum"])
-                .groupby(panel["maze"])
-                .first()[mazes]
-            )
-            axes.plot(
-                best,
-                range(len(mazes)),
-                "x",
-                color=VERMILION,
-                mew=1.8,
-                label="best published",
-            )
+    with new_figure(title, len(panels), size, sharey=True) as (figure, all_axes):
+        for axes, (slip, panel) in zip(all_axes, panels, strict=True):
+            draw_dots(axes, panel, mazes, series)
+            facts = panel.groupby("maze").first().loc[mazes]
+            best = facts["published"] / facts["optimum"]
+            (marks,) = axes.plot(best, range(len(mazes)), "x", color=VERMILION, mew=1.8)
+            marks.set_label("best published")
             axes.set_title(f"slip {panel['slip'].max():g}" if slip else "no slip")
-    means = (
-        table.groupby(["slip", "series", "maze"], sort=False)[["steps", "published"]]
-        .mean()
-        .reset_index()
-    )
-    ahead = (
-        (means["steps"] < means["published"])
-        .groupby([means["series"], means["slip"]])
-        .sum()
-    )
+
+    by_maze = table.groupby(["slip", "series", "maze"], sort=False)
+    means = by_maze[["steps", "capped", "published"]].mean().reset_index()
+    ahead = means[means["steps"] < means["published"]]
     counts = "; ".join(
-        f"{label} at slip {slip:g} in {count}"
-        for (label, slip), count in dict(ahead).items()
+        f"{label} at slip {slip:g} in {len(rows)}"
+        for (label, slip), rows in ahead.groupby(["series", "slip"])
     )
-    description = f"A tick per run in {len(mazes)} mazes. Ahead of the best published figure is {counts}."
+    description = (
+        f"A tick per run in {len(mazes)} mazes. "
+        f"Ahead of the best published figure is {counts}."
+    )
     show_figure(name, figure, means, description)
 
 
 def distances(name: str, title: str, table: pd.DataFrame) -> None:
-    """How much nearer to the paper, or further from it, each single change takes a preset."""
+    """How much nearer to the paper, or further from it, each change takes a preset."""
     table = table.sort_values("change", kind="stable", ignore_index=True)
     with new_figure(title, 1, (9, 1.6 + 0.21 * len(table))) as (figure, (axes,)):
         draw_changes(axes, table)
         axes.set_xlabel("distance to the paper, less the preset's (95% interval)")
-    sides = [
-        ", ".join(table.query(side)["variant"]) or "none"
-        for side in ("high < 0", "low > 0")
-    ]
-    show_figure(
-        name,
-        figure,
-        table,
-        "Clearly nearer to the paper: {}. Clearly further: {}.".format(*sides),
-    )
-    show_table(
-        table.rename(columns={"replicated": "claims replicated"}).drop(
-            columns=["seed", "runs"]
-        )
-    )
+    nearer = ", ".join(table.query("high < 0")["variant"]) or "none"
+    further = ", ".join(table.query("low > 0")["variant"]) or "none"
+    description = f"Clearly nearer to the paper: {nearer}. Clearly further: {further}."
+    show_figure(name, figure, table, description)
+    table = table.rename(columns={"replicated": "claims replicated"})
+    show_table(table.drop(columns=["seed", "runs"]))
 
 
 def _coloured(table: pd.DataFrame) -> pd.DataFrame:
-    first = table.groupby("series", sort=False)["settings"].first()
-    colours = distinct_colours(job_of(each).learner for each in first)
-    return table.assign(
-        colour=table["series"].map(dict(zip(first.index, colours, strict=True)))
-    )
+    settings = table.groupby("series", sort=False)["settings"].first()
+    colours = distinct_colours(map(learner_of, settings))
+    by_series = dict(zip(settings.index, colours, strict=True))
+    return table.assign(colour=table["series"].map(by_series))
