@@ -14,6 +14,7 @@ from ... import checks, limits
 from ...mazes import MOVES
 from ...settings import XCS, Schedule, changes
 from ..base import Variant
+from .rewards import PAYOFFS, USUAL, RewardScale
 from .rules import Action, Rule
 from .worlds import GymWorld, World
 
@@ -65,6 +66,7 @@ class PlainLearner(Variant, ABC):
         self.population: list[Rule] = []
         self.time = 0  # in learning steps
         self._problem = 0
+        self._scale = RewardScale()
         # The last step: its situation, its action, and the rules behind that.
         self.situation = ""
         self.action: Action = (None, "")
@@ -113,7 +115,7 @@ class PlainLearner(Variant, ABC):
                 f"not {schedule!r:.80}."
             )
         seed = checks.whole_number("seed", seed, 0, limits.SEED)
-        world = GymWorld(environment, schedule.max_steps, seed)
+        world = GymWorld(environment, schedule.max_steps, seed, self._pay)
         actions = len(world.moves) * 3**self.settings.memory_bits
         if actions > self.settings.population_size:
             raise ValueError(
@@ -136,6 +138,14 @@ class PlainLearner(Variant, ABC):
             for problem, learning in enumerate(with_bar)
         )
 
+    def _pay(self, reward: float) -> float:
+        """Whoever has set ε0 or p_I has done so in the environment's units."""
+        has_threshold = self.settings.error_threshold != XCS.error_threshold
+        has_start = self.settings.initial_prediction not in (0, XCS.initial_prediction)
+        if has_threshold or has_start:
+            return reward
+        return self._scale.pay(reward, self.population)
+
     def table(self, rules: Iterable[Rule] | None = None) -> pd.DataFrame:
         """These rules, or else all, with the columns of `Result.population`."""
         parts = ["condition", "internal_condition", "action", "internal_action"]
@@ -147,6 +157,7 @@ class PlainLearner(Variant, ABC):
             numbers = [getattr(rule, name, 0.0) for name in names]
             rows.append([*conditions, *rule.action, *numbers])
         table = pd.DataFrame(rows, columns=parts + names)
+        table[list(PAYOFFS)] *= self._scale.unit / USUAL
         if self.settings.memory_bits:
             return table
         return table.drop(columns=["internal_condition", "internal_action"])

@@ -1,7 +1,7 @@
 """Where a plain learner acts: one of our mazes, or a Gymnasium environment."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isfinite
 from random import Random
 from typing import Any
@@ -89,7 +89,11 @@ class MazeWorld(World):
 
 
 class GymWorld(World):
-    def __init__(self, environment: Any, max_steps: int, seed: int) -> None:
+    """`pay` turns the environment's reward into the learner's."""
+
+    def __init__(
+        self, environment: Any, max_steps: int, seed: int, pay: Callable[[float], float]
+    ) -> None:
         from gymnasium import Env, spaces
 
         if not isinstance(environment, Env):
@@ -105,7 +109,12 @@ class GymWorld(World):
         first = int(actions.start)
         super().__init__(range(first, first + int(actions.n)), max_steps)
         self.environment = environment
+        self.pay = pay
         self._seed: int | None = seed
+
+    def step(self, move: Any) -> tuple[str, float]:
+        sensors, reward = super().step(move)
+        return sensors, self.pay(reward)
 
     def _begin(self) -> str:
         observation, _ = self.environment.reset(seed=self._seed)
