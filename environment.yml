@@ -18,6 +18,7 @@ dependencies:
   - pandas>=2.2
   - papermill>=2.6
   - scipy>=1.13
+  - tabulate>=0.9
   - tqdm>=4.66
   # For sweeps on a cluster
   - distributed>=2024.8

@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from ...checks import inert
 from ...plots.style import styled
 from ...results.bootstrap import FEWEST_RUNS
+from ...results.capping import percent
 
 SCREEN_DPI = 100
 PRINT_DPI = 200
@@ -24,6 +25,7 @@ CONDITION = re.compile(r"[01#]{8,}|[01#]*#[01#]*")
 MARKDOWN_MARK = re.compile(r"[\\`*\[\]|~]|(?<!\w)_|_(?!\w)")
 # Such as "3.50", "≥ 12.50" or "≥ 2.09 (1.0% capped)".
 NUMBER = re.compile(r"([≥≤≈] )?-?\d+\.\d+( \(.*\))?")
+CAPPED = "*Where tests were capped, a mean of steps or its ratio is a lower bound.*"
 
 Table = pd.DataFrame | Iterable[dict[str, Any]]
 
@@ -79,8 +81,16 @@ def show_markdown(text: str, **other_forms: Any) -> None:
 
 
 def show_table(table: Table, digits: int = 2) -> None:
-    """A table of rounded numbers, as text that nbval can compare."""
-    show_markdown(markdown_table(table, digits))
+    """A table of rounded numbers, as text that nbval can compare.
+
+    A column of numbers whose name starts with "capped" is a share of capped tests.
+    """
+    frame = pd.DataFrame(table)
+    shares = frame.select_dtypes(float).filter(regex="^capped")
+    text = markdown_table(frame.assign(**shares.map(percent)), digits)
+    if (shares > 0).any(axis=None):
+        text += f"\n\n{CAPPED}"
+    show_markdown(text)
 
 
 table = show_table
