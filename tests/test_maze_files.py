@@ -1,4 +1,4 @@
-"""The reader of users' mazes: every form that it takes, and every fault that it names."""
+"""The reader of users' mazes: the forms that it takes, and the faults it names."""
 
 import warnings
 from itertools import product
@@ -52,6 +52,9 @@ def test_every_dialect_with_every_separator(symbols, separator):
         laid_out(".0;", after=".0", text=spelt("109")),
         laid_out("E+00,", after="E+00", text=spelt("109")),
         str(ARRAY),
+        str(ARRAY.astype(float)),
+        str(np.array([list(row) for row in ROWS])),
+        laid_out("\t", before="\t"),
         str(ARRAY.tolist()).replace("], ", "],\n"),
     ],
 )
@@ -64,8 +67,7 @@ def test_an_ellipsis_is_three_empty_cells():
 
 
 @pytest.mark.parametrize(
-    "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"],
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 )
 @pytest.mark.parametrize("title", ["Labyrinthe d'été", "迷路 Лето été"])
 def test_encodings(tmp_path, encoding, title):
@@ -113,17 +115,39 @@ def test_titles_and_notes_are_skipped_and_reported(symbols, remark):
     assert caught[0].filename == __file__
 
 
-def test_a_gap_that_may_part_two_mazes_is_reported():
-    with pytest.warns(SkippedLinesWarning, match=r"line 5 \(blank"):
-        assert Maze.from_text(f"{TEXT}\n\n{TEXT}").rows == ROWS * 2
+@pytest.mark.parametrize("gap", ["\n\n", "\n,,,\n", "\n// the other\n"])
+@pytest.mark.parametrize("second", [TEXT, "F.."])
+def test_two_mazes_in_one_text_are_refused(gap, second):
+    with pytest.raises(ValueError, match=r"two mazes.*line 6"):
+        Maze.from_text(TEXT + gap + second)
+    with pytest.raises(ValueError, match=r"two mazes.*line 11"):
+        Maze.from_text((TEXT + gap + second).replace("\n", "\n\n"))
+
+
+def test_a_gap_within_one_maze_is_reported():
+    with pytest.warns(SkippedLinesWarning, match="skipped line 3 "):
+        assert Maze.from_text(TEXT.replace("FT\n", "FT\n\n")).rows == ROWS
+
+
+def test_a_count_of_rows_may_resemble_a_row_of_digits():
+    assert len(Maze.from_text("10\n" + "009\n" * 10).rows) == 10
+
+
+@pytest.mark.parametrize("title", ["1990", "foot", "Fog.", "A title\n\n1990"])
+def test_a_title_that_spells_a_maze_is_never_taken_for_the_maze(title):
+    grid = spelt("0*F") if title.isalpha() else spelt("#*F")
+    with pytest.raises(ValueError, match=r"unknown symbol 'X'|ragged|ambiguous"):
+        Maze.from_text(f"{title}\n\n{grid.replace('F', 'X')}")
 
 
 @pytest.mark.parametrize("symbols", ["T.F", "O*F", "TOF", "109"])
-def test_no_single_typo_changes_the_maze_unnoticed(symbols):
-    text = spelt(symbols)
-    for at in (at for at, symbol in enumerate(text) if symbol != "\n"):
+@pytest.mark.parametrize("grid", [TEXT, ".....\nTTF..\nTTT.."], ids=["walled", "open"])
+@pytest.mark.parametrize("separator", ["", ", "])
+def test_no_single_typo_changes_the_maze_unnoticed(symbols, grid, separator):
+    text = laid_out(separator, text=grid.translate(str.maketrans("T.F", symbols)))
+    for at in (at for at, symbol in enumerate(text) if symbol in symbols):
         for typo in ("X", "", " ", ",", "7", text[at] * 2):
-            with pytest.raises(ValueError, match=r"Row \d, column \d"):
+            with pytest.raises(ValueError, match=r"line \d"):
                 Maze.from_text(text[:at] + typo + text[at + 1 :])
 
 
@@ -139,8 +163,9 @@ def test_no_single_typo_changes_the_maze_unnoticed(symbols):
         (TEXT.replace(".", "S", 1), {"S": "empty"}),
         (spelt("O.$"), {"$": "food"}),
         (spelt("X*F"), {"X": "obstacle"}),
-        (spelt("0-G"), {"-": "empty"}),
-        (spelt("102"), {"2": "food"}),
+        (spelt("#-G"), {"-": "empty"}),
+        (spelt("102"), {"2": "food", "1": "obstacle", "0": "empty"}),
+        (spelt("102"), {"2": "food", "1": "obstacle"}),
         (spelt("109").replace("0", "S", 1), {"S": "empty", "1": "obstacle"}),
         (spelt("fF9"), {"f": "obstacle", "F": "empty"}),
     ],
@@ -150,32 +175,47 @@ def test_a_legend(text, legend):
 
 
 @pytest.mark.parametrize(
-    "rows",
+    ("text", "legend", "symbols"),
     [
-        pytest.param(("...", "TTF", "T.."), id="a mixed border"),
-        pytest.param(("......", ".TF.T.", "......"), id="no maze if 0 were the wall"),
-        pytest.param(
-            ("....", ".F..", "....", "..T.", "...."),
-            id="no way to the food if 0 were the wall",
-        ),
+        ("1 1 0\n2 1 1", {"2": "food"}, "'0' and '1'"),
+        (spelt("102"), {"2": "food"}, "'0' and '1'"),
+        (spelt("012"), {"2": "food"}, "'0' and '1'"),
+        ("S00\n000\n00G", {"S": "empty"}, "'0'"),
+        ("S,0,1\n0,0,G", {"S": "empty", "1": "obstacle"}, "'0'"),
+        (spelt("O-F"), {"-": "empty"}, "'O'"),
+        ("SFFH\nFHFG", {"S": "empty", "H": "obstacle"}, "'F'"),
+        ("SFFH\nFHFG", {"S": "empty", "H": "obstacle", "G": "food"}, "'F'"),
+        ("#GG.\n#G$G", {"$": "food"}, "'G'"),
     ],
 )
-def test_digits_that_a_legend_and_the_border_leave_open_are_read_with_a_warning(rows):
-    digits = "\n".join(rows).translate(str.maketrans("T.F", "102"))
-    with pytest.warns(UserWarning, match="read 0 as empty and 1 as an obstacle"):
-        assert Maze.from_text(digits, legend={"2": "food"}).rows == rows
+def test_symbols_that_a_legend_leaves_open_are_asked_about(text, legend, symbols):
+    with pytest.raises(ValueError, match=f"meaning of {symbols} is ambiguous.*legend"):
+        Maze.from_text(text, legend=legend)
 
 
-@pytest.mark.parametrize(
-    "note", ["steps: 100", "size = 1000", "tests: 1000, seed: 11", "Woods 1 (1999)"]
-)
-def test_a_number_in_a_note_is_no_row_of_digits(note):
-    with pytest.warns(SkippedLinesWarning, match="skipped line 1 .*line 5"):
-        assert Maze.from_text(f"{note}\n000\n119\n100\n{note}").rows == (
-            "...",
-            "TTF",
-            "T..",
-        )
+def test_a_legend_may_add_a_second_food():
+    assert Maze.from_text("T.F$", legend={"$": "G"}).rows == ("O.FG",)
+
+
+@pytest.mark.parametrize("note", ["steps: 10", "Woods 1, from 2005", "Wilson\n"])
+def test_a_note_that_cannot_be_a_row_of_an_open_grid_is_skipped(note):
+    with pytest.warns(SkippedLinesWarning, match="skipped line 1 "):
+        maze = Maze.from_text(f"{note}\n000000\n119000")
+    assert maze.rows == ("......", "TTF...")
+
+
+@pytest.mark.parametrize("separator", ["", " ", ","])
+@pytest.mark.parametrize(("text", "line"), [("AB.C\n.TF.", 1), (".TF.\n....\nABCD", 3)])
+def test_an_open_grid_loses_no_row_of_unknown_symbols(text, line, separator):
+    with pytest.raises(ValueError, match=f"no wall.*line {line} .*as long as a row"):
+        Maze.from_text(laid_out(separator, text=text))
+
+
+@pytest.mark.parametrize(("text", "line"), [("\n#F \n## ", 1), ("#F \n## \n\n", 3)])
+def test_a_blank_line_may_be_a_row_of_spaces_unless_there_is_a_wall(text, line):
+    with pytest.raises(ValueError, match=f"Line {line} is blank.*3 spaces"):
+        Maze.from_text(text, legend={" ": "empty"})
+    assert Maze.from_text(f"\n{spelt('# F')}\n\n", legend={" ": "empty"}).rows == ROWS
 
 
 @pytest.mark.parametrize(
@@ -189,18 +229,13 @@ def test_digits_that_may_be_a_row_are_not_skipped(line):
 @pytest.mark.parametrize("name", ["woods1", "woods14", "woods101", "maze7"])
 def test_a_partial_legend_and_remarks_never_change_a_maze(name):
     maze, draw = load_maze(name), Random(name)
-    width = len(maze.rows[0])
-    titles = [
-        "",
-        f"Maze {'10' * width:.{width}}\n",
-        f"Run of 2020 {'*' * width} by Al and Bo\n",
-    ]
-    notes = ["", f"\nShortest path {'.' * width} 2.9 steps"]
+    titles = ["", "Maze 10101, seed 9\n", "Run of 2020 *** by Al and Bo\n"]
+    notes = ["", "\nShortest path ... 2.9 steps"]
     for usual, renamed in product(
         ["T.F", "#.G", "O.F", "O*F", "0*F", "TOF", "109"], range(3)
     ):
         symbols = usual[:renamed] + "X-$"[renamed] + usual[renamed + 1 :]
-        if symbols != "XOF":  # O is then an obstacle as likely as not
+        if symbols not in ("O-F", "0-F", "10$"):  # more than one maze fits these
             grid = str(maze).translate(str.maketrans("T.F", symbols))
             text = (
                 draw.choice(titles)
@@ -235,48 +270,32 @@ def test_without_wrap_a_grid_is_walled_in():
             r"Row 1, column 3 \(counted from 0; line 3\): ragged",
         ),
         ("TTXT\nT.FT\nTTTT", {}, "Row 0, column 2.*unknown symbol 'X'"),
-        ("XXXX\nT.FT\nTTTT", {}, "Row 0, column 0.*unknown symbol 'X'"),
-        ("XXXXX\n#  F#\n#  ##", {"legend": {" ": "empty"}}, "Row 0, column 0.*'X'"),
-        ("TTTT the northern wall\nT.FT\nTTTT", {}, "Row 0, column 4"),
+        ("XXXX\nT.FT\nTTTT", {}, "line 1 .*as long as a row"),
+        (
+            "XXXXX\n#  F#\n#  ##",
+            {"legend": {" ": "empty"}},
+            "line 1 .*as long as a row",
+        ),
+        ("TTTT the northern wall\nT.FT\nTTTT", {}, "line 1 .*holds one"),
         ("TTTT\nsome words\nT.FT", {}, "Row 1, column 0.*'s'"),
         ("TTTTT\nT..FT\nT.OTT", {}, "Row 2, column 2.*'O' is ambiguous"),
         (spelt("# F"), {}, "Row 1, column 1.*space.*legend"),
-        ("#####\n# F #\n#####", {}, "Row 1, column 1.*space.*legend"),
+        ("#####\n# F #\n#####", {}, "no empty cell.*spaces.*legend"),
         ("T,T,T\n.,,F", {}, "Row 1, column 1.*blank"),
         ("#DIV/0!,1,1\n1,0,9\n1,1,1", {}, "Row 0, column 0.*'#DIV/0!'"),
         ("1,1,1\n0,10,9", {}, "Row 1, column 1.*'10'"),
-        (
-            "SFFH\nFHFG",
-            {"legend": {"S": "empty", "H": "obstacle"}},
-            "'F' is ambiguous.*legend",
-        ),
-        (
-            "SFFH\nFHFG",
-            {"legend": {"S": "empty", "H": "obstacle", "G": "food"}},
-            "'F' is ambiguous",
-        ),
-        (
-            "S,0,1\n0,0,G",
-            {"legend": {"S": "empty", "1": "obstacle"}},
-            "'0' is ambiguous.*legend",
-        ),
-        (spelt("012"), {"legend": {"2": "food"}}, "'0' is ambiguous"),
-        ("maze = [[0, 1, 0],\n[0, 9, 0],\n[1, 0, 0]]", {}, "Line 1 .*Take any Python"),
+        ("maze = [[0, 1, 0],\n[0, 9, 0],\n[1, 0, 0]]", {}, "line 1.*stands alone"),
         (
             "np.array([[0., 1.0, 0],\n[0, 9, 0],\n[1, 0, 0]])",
             {},
-            "Line [13] .*Take any Python",
+            "line [13].*stands alone",
         ),
-        (f'walls = """{TEXT}"""', {}, "Line 1 .*Take any Python"),
-        ("first row: " + TEXT, {}, "Line 1 .*among other text"),
-        (laid_out(before='rows.append("', after='")'), {}, "Line 1 .*Take any Python"),
-        (laid_out(before="list('", after="'),"), {}, "Line 1 .*Take any Python"),
-        ("first row: .....\n..F..\n.TT..", {}, "Line 1 .*among other text"),
-        (
-            "WGWGWGWG\nWG  GGWG\nWG    WG",
-            {"legend": {"W": "obstacle", " ": "empty"}},
-            "'G' is ambiguous",
-        ),
+        (f'walls = """{TEXT}"""', {}, "line 1.*stands alone"),
+        ("first row: " + TEXT, {}, "line 1.*stands alone"),
+        (laid_out(before='rows.append("', after='")'), {}, "line 1.*stands alone"),
+        (laid_out(before="list('", after="'),"), {}, "line 1.*stands alone"),
+        ("****\n*F**\nlast: **O*", {}, "line 3.*stands alone"),
+        ("first row: .....\n..F..\n.TT..", {}, "line 1.*stands alone"),
         (
             "3\nXXXXX\nX  $X\nXXXXX\n1   A",
             {"legend": {"X": "T", " ": ".", "$": "F"}},
@@ -308,6 +327,8 @@ def test_faults_are_named(text, options, cause):
         ),
         pytest.param(TEXT.encode("utf-16")[:-1], "cut short", id="truncated"),
         pytest.param(b"." * (limits.MAZE_FILE_BYTES + 1), "past the limit", id="huge"),
+        pytest.param(TEXT.encode("utf-16-le"), "byte-order mark", id="no mark"),
+        pytest.param(b"", "empty", id="empty"),
         pytest.param(b"T..T", "no food", id="no food"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import os
 from pathlib import Path
 
@@ -43,11 +44,15 @@ def test_a_blank_cell_takes_its_default_and_a_blank_row_is_no_rule(options):
     "data",
     [
         CSV.encode(),
+        f"Condition, action and so on; été,,\n,,,\n{CSV.title()}".encode("cp1252"),
+        f"{'#' * 20}\n# Saved\n{NORTH} : 000 900 0 1 1 0 2\n"
+        f"{EAST} : 010 800 0 1 1 0 1".encode(),
         CSV.replace(",", ";").replace("\n", "\r\n").encode("utf-8-sig"),
         CSV.replace(",", "\t").encode("utf-16"),
         f"id,condition,action,prediction,action_set_size,numerosity\n7,{NORTH},000,900,3,2\n"
         f"9,{EAST},010,800,3,1".encode(),
-        f"7\t{NORTH} : 000\t9e+02\t0\t0.000\t3\t5\t2 \n9\t{EAST}\t010\t8e+02\t0\t1\t3\t5\t1\t4\t4\n".encode(),
+        f"7\t{NORTH} : 000\t9e+02\t0\t0.000\t3\t5\t2 \n"
+        f"9\t{EAST}\t010\t8e+02\t0\t1\t3\t5\t1\t4\t4\n".encode(),
     ],
 )
 def test_our_files_and_xcslibs_read_alike(data, name, tmp_path):
@@ -66,12 +71,62 @@ def test_a_population_survives_a_csv_file(index, tmp_path):
     )
 
 
+class Pessimist(xc.PlainXCS):
+    rule_fields = ("Lowest",)
+
+    def solve(self, *arguments):
+        super().solve(*arguments)
+        for rule in self.population:
+            rule.prediction = -2e9
+            rule.noise = -1.0
+            rule.set_size = 0.0
+            rule.Lowest = -math.inf
+
+
+def test_a_variant_goes_on_from_its_rules_whatever_it_left_in_them(tmp_path):
+    learner = Pessimist(xc.XCS.preset("xcslib"))
+    schedule = xc.Schedule(problems=1, max_steps=3, alternate=True)
+    population = xc.run(learner, WOODS1, schedule, runs=1).population()
+    assert population["prediction"].min() == -2e9
+    population.to_csv(tmp_path / "rules.csv")
+    loaded = xc.load_rules(tmp_path / "rules.csv")
+    assert loaded.to_dict("list") == population.to_dict("list")
+    further = xc.run(learner, WOODS1, schedule, runs=1, rules=loaded).population()
+    assert set(further["condition"]) >= set(population["condition"])
+    assert further["experience"].sum() > population["experience"].sum()
+
+
+def test_the_engine_learns_on_from_negative_and_huge_numbers(tmp_path):
+    """One step to the food: p = −500 + 0.2 (1000 + 500)."""
+    rule = {"condition": "#" * 16, "action": "E", "prediction": -500, "noise": -3}
+    rule |= {"experience": 10**16, "set_size": 1e50, "fitness": 1e-201}
+    learner = xc.XCS(covering="empty", update_in_tests=True, beta=0.2)
+    maze = xc.Maze(("TTTT", "T.FT", "TTTT"))
+    result = xc.run(learner, maze, ONE_TEST, runs=1, rules=[rule])
+    assert result.population()["prediction"].tolist() == [-200]
+    result.save(tmp_path / "result")
+    assert xc.load_result(tmp_path / "result") == result
+
+
+def test_a_fitness_of_zero_that_no_run_left_is_refused():
+    rule = {"condition": NORTH, "action": "N", "fitness": 0}
+    with pytest.raises(ValueError, match="Rule 0: fitness"):
+        xc.run(xc.PlainXCS(), WOODS1, ONE_TEST, runs=1, rules=[rule])
+
+
+def test_a_misspelt_column_is_refused_by_run(tmp_path):
+    (tmp_path / "rules.csv").write_text(CSV.replace("prediction", "predicton"))
+    with pytest.raises(ValueError, match="Did you mean 'prediction'"):
+        accepted(xc.load_rules(tmp_path / "rules.csv"))
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("\n", "empty"),
         (f"{NORTH},N", "must name the columns"),
-        (CSV.replace("prediction", "predicton"), "Did you mean 'prediction'"),
+        (f"{EAST},E\n{CSV}", "must name the columns"),
+        (CSV.replace("800", "NaN"), "Rule 1: prediction must be a number"),
         (CSV.replace("prediction", "action"), "'action' is there twice"),
         (CSV.replace("800", '"800,5"'), "Rule 1: prediction must be a number"),
         (CSV.replace("800,", "800"), "Rule 1 has 3 cells"),

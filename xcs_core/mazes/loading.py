@@ -1,14 +1,14 @@
-"""Load a maze by its bundled name or from a file, and warn if it is too long for a learner."""
+"""Load a maze by its bundled name or from a file, and warn if its paths are long."""
 
 import os
-import re
 from collections.abc import Mapping
+from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 
 from .. import limits
 from ..checks import number, suggestion
 from . import grid
-from .lines import as_text
 from .maze import Maze
 from .notices import DistantFoodWarning, warn_user
 
@@ -25,24 +25,28 @@ def load_maze(
     wrap: bool = True,
     legend: Mapping[str, str] | None = None,
 ) -> Maze:
-    """One of the `BUNDLED` mazes, or the maze in a text file. See `Maze.from_text` for the options."""
+    """One of the `BUNDLED` mazes, or a file's. `Maze.from_text` has the options."""
     if not isinstance(name_or_path, str | os.PathLike):
         raise ValueError(
-            f"load_maze takes a bundled maze's name or a file's path, not {name_or_path!r:.40}."
+            "load_maze takes a bundled maze's name or a file's path, "
+            f"not {name_or_path!r:.40}."
         )
     slip = number("slip", slip, 0, 1)
-    for name, text in GRIDS.items():
-        if (
-            isinstance(name_or_path, str)
-            and name_or_path.strip().lower() == name.lower()
-        ):
-            return Maze.from_text(text, slip=slip, wrap=wrap, legend=legend, name=name)
+    from_text = partial(Maze.from_text, slip=slip, wrap=wrap, legend=legend)
+    if isinstance(name_or_path, str):
+        for name, text in GRIDS.items():
+            if name.lower() == name_or_path.strip().lower():
+                return from_text(text, name=name)
 
     path = _existing_file(os.fspath(name_or_path))
     try:
-        return Maze.from_text(
-            _read_text(path), slip=slip, wrap=wrap, legend=legend, name=path.stem
-        )
+        with path.open("rb") as file:
+            text = read_text(file, limits.MAZE_FILE_BYTES)
+        return from_text(text, name=path.stem)
+    except OSError as error:
+        raise ValueError(
+            f"{path}: The file cannot be read: {error.strerror}."
+        ) from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -50,7 +54,7 @@ def load_maze(
 def _existing_file(given: str) -> Path:
     if "\n" in given:
         raise ValueError(
-            "load_maze takes a name or a path. For the text of a grid, use Maze.from_text."
+            "load_maze takes a name or a path. For a grid's text, use Maze.from_text."
         )
     try:
         path = Path(given).expanduser()
@@ -61,28 +65,25 @@ def _existing_file(given: str) -> Path:
             f"The path {given!r:.200} cannot be read: {error!s:.80}"
         ) from None
     if given and path.exists():
-        raise ValueError(
-            f"{given!r} is not a file. Give the path of a maze's text file."
-        )
-    raise ValueError(
-        f"No file or bundled maze is called {given!r}. {suggestion(given.lower(), BUNDLED)}"
-    )
+        raise ValueError(f"{given!r} is not a file. Give the path of a maze's text.")
+    nearest = suggestion(given.lower(), BUNDLED)
+    raise ValueError(f"No file or bundled maze is called {given!r}. {nearest}")
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.MAZE_FILE_BYTES + 1)
-    except OSError as error:
-        raise ValueError(f"The file cannot be read: {error.strerror}.") from None
-    if len(data) > limits.MAZE_FILE_BYTES:
+def read_text(file: BufferedIOBase, most_bytes: int) -> str:
+    """The text of a user's file, of a maze or of rules."""
+    from bs4 import UnicodeDammit  # slow to import, and only files need it
+
+    data = file.read(most_bytes + 1)
+    if not data:
+        raise ValueError("The file is empty.")
+    if len(data) > most_bytes:
+        raise ValueError(f"The file is past the limit of {most_bytes:,} bytes.")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise ValueError(
-            f"The file is past the limit of {limits.MAZE_FILE_BYTES:,} bytes."
-        )
-    text = as_text(data)
-    if b"\0" in data and re.search("[\0-\b]", text):
-        raise ValueError(
-            "This is not a text file, or it is cut short. Save the maze as plain text or CSV."
+            "This is not a text file, or it is cut short, or it is UTF-16 without a "
+            "byte-order mark. Save it as plain text or CSV, in UTF-8."
         )
     return text
 
@@ -90,25 +91,20 @@ def _read_text(path: Path) -> str:
 def warn_if_food_is_far(
     maze: Maze, discount: float, error_threshold: float, reward: float = 1000
 ) -> None:
-    """Warn if some cell pays less than ε0 even by the shortest path. Slip only lowers payoffs further."""
-    if _is_the_long_path_benchmark(maze, discount, error_threshold, reward):
+    """Warn if some cell pays less than ε0 even by the shortest path, without slip."""
+    # Woods14 is there to pose this very difficulty, so it is no mistake to run it.
+    usual_or_easier = discount >= 0.71 and error_threshold <= reward / 100
+    if usual_or_easier and list(maze.rows) == GRIDS["Woods14"].split():
         return
     distances = grid.distances(maze.next_cell)
     payoffs = [reward * discount ** (steps - 1) for steps in distances]
     too_far = sum(payoff < error_threshold for payoff in payoffs)
     if too_far:
         warn_user(
-            f"Food is up to {max(distances)} steps away in {maze.name}. In {too_far} of {len(payoffs)} cells "
-            f"the best payoff (down to {min(payoffs):.2g}) is below the error threshold ε0 = "
-            f"{error_threshold:g}, so XCS may not tell good moves from bad there.",
+            f"Food is up to {max(distances)} steps away in {maze.name}. In {too_far} "
+            f"of {len(payoffs)} cells the best payoff (down to {min(payoffs):.2g}) is "
+            f"below the error threshold ε0 = {error_threshold:g}, so XCS may not tell "
+            "good moves from bad there.",
             DistantFoodWarning,
             advice="Raise the discount, or lower the error threshold.",
         )
-
-
-def _is_the_long_path_benchmark(
-    maze: Maze, discount: float, error_threshold: float, reward: float
-) -> bool:
-    """Woods14 is there to pose this very difficulty, so at the usual settings it is no mistake."""
-    usual_or_easier = discount >= 0.71 and error_threshold <= reward / 100
-    return usual_or_easier and list(maze.rows) == GRIDS["Woods14"].split()

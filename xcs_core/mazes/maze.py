@@ -1,4 +1,4 @@
-"""A maze: its grid, its slippery cells, and the tables that learners and solvers read."""
+"""A maze: its grid, its slip and noise, and the tables that learners read."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Noise(NamedTuple):
 
 
 def read_only(table: NDArray[Scalar]) -> NDArray[Scalar]:
-    """Tables are computed once and shared, so a write to one would corrupt every later use."""
+    """Tables are computed once and shared, so a write would corrupt later uses."""
     table.flags.writeable = False
     return table
 
@@ -40,9 +40,10 @@ def read_only(table: NDArray[Scalar]) -> NDArray[Scalar]:
 class Maze:
     """A grid that wraps around. Cells are (row, column) from the top left, from 0.
 
-    `rows` hold `.` (empty), `T` (obstacle) and `F` (food), or else `.`, `O`, `Q`, `F` and `G` for
-    three-bit sensors. `slips` has one probability for each of `cells`, and is all 0 by default.
-    A move that slips turns 45° if `slip_model` is "turn", and is any of the eight if it is "uniform".
+    `rows` hold `.` (empty), `T` (obstacle) and `F` (food), or else `.`, `O`, `Q`, `F`
+    and `G` for three-bit sensors. `slips` has one probability for each of `cells`, and
+    is all 0 by default. A move that slips turns 45° if `slip_model` is "turn", and is
+    any of the eight if it is "uniform".
     """
 
     rows: tuple[str, ...]
@@ -52,11 +53,7 @@ class Maze:
     noise: Noise = field(default=Noise())
 
     def __post_init__(self) -> None:
-        rows = _as_tuple(
-            "rows",
-            self.rows,
-            "strings, one for each row (Maze.from_text takes a whole text)",
-        )
+        rows = _as_tuple("rows", self.rows, "strings (Maze.from_text takes a text)")
         if not all(isinstance(row, str) for row in rows):
             raise ValueError("Each of a maze's rows must be a string, such as 'T.FT'.")
         if not isinstance(self.name, str):
@@ -65,20 +62,18 @@ class Maze:
         grid.check(self.rows)
         one_of("slip model", self.slip_model, SLIP_MODELS)
         sensors, reward, bits = self.noise
-        bits = whole_number("irrelevant_bits", bits, 0, limits.IRRELEVANT_BITS)
-        sensors, reward = (
+        noise = Noise(
             number("sensors", sensors, 0, 1),
             number("reward", reward, 0, limits.REWARD_NOISE),
+            whole_number("irrelevant_bits", bits, 0, limits.IRRELEVANT_BITS),
         )
-        noise = Noise(sensors, reward, bits)
         object.__setattr__(self, "noise", noise)
 
-        slips = _as_tuple(
-            "slips", self.slips, "probabilities (with_slip takes a single one)"
-        )
+        slips = _as_tuple("slips", self.slips, "probabilities (with_slip takes one)")
         if slips and len(slips) != len(self.cells):
             raise ValueError(
-                f"slips needs one value per empty cell: {len(self.cells)}, not {len(slips)}."
+                f"slips needs one value per empty cell: {len(self.cells)}, "
+                f"not {len(slips)}."
             )
         checked = tuple(number("slip", slip, 0, 1) for slip in slips)
         object.__setattr__(self, "slips", checked or (0.0,) * len(self.cells))
@@ -93,51 +88,48 @@ class Maze:
         legend: Mapping[str, str] | None = None,
         name: str = "maze",
     ) -> Maze:
-        """Read a grid as people type or save it. Skipped lines raise a `SkippedLinesWarning`.
+        """Read a grid as people type or save it. Warns of the lines that it skips.
 
-        `wrap=False` puts a ring of obstacles around a grid that has none. `legend` says what symbols
-        mean, as in `{" ": "empty", "X": "obstacle", "$": "food"}`.
+        `wrap=False` puts a ring of obstacles around a grid that has none. `legend` says
+        what symbols mean, as in `{" ": "empty", "X": "obstacle", "$": "food"}`.
         """
-        return cls(
-            read_rows(text, wrap=wrap, legend=legend, name=name), name=name
-        ).with_slip(slip)
+        rows = read_rows(text, wrap=wrap, legend=legend, name=name)
+        return cls(rows, name=name).with_slip(slip)
 
     def with_slip(
         self, slip: float, cells: Iterable[Cell] | None = None, model: str | None = None
     ) -> Maze:
-        """A copy in which moves out of `cells` (all by default) slip with probability `slip`.
+        """A copy in which moves out of `cells` (all by default) slip with this chance.
 
-        `model` is "turn" or "uniform". Without it the maze keeps its own, which at first is "turn".
+        `model` is "turn" or "uniform". Without it the maze keeps the one that it has.
         """
         slip = number("slip", slip, 0, 1)
-        model = (
-            self.slip_model
-            if model is None
-            else one_of("slip model", model, SLIP_MODELS)
-        )
-        chosen = (
-            self.cells
-            if cells is None
-            else _as_tuple("cells", cells, "(row, column) pairs")
-        )
-        changed = {self.index(cell) for cell in chosen}
-        if model != self.slip_model and any(
-            old for i, old in enumerate(self.slips) if i not in changed
-        ):
-            raise ValueError(
-                f"A maze has one slip model, and other cells of {self.name} already slip by "
-                f"{self.slip_model!r}. Start from with_slip(0), or give every slippery cell."
-            )
-        slips = tuple(slip if i in changed else old for i, old in enumerate(self.slips))
-        return replace(self, slips=slips, slip_model=model)
+        if model is None:
+            model = self.slip_model
+        one_of("slip model", model, SLIP_MODELS)
+        if cells is None:
+            cells = self.cells
+        changed = set(map(self.index, _as_tuple("cells", cells, "(row, column) pairs")))
+        slips = list(self.slips)
+        for index, old_slip in enumerate(self.slips):
+            if index in changed:
+                slips[index] = slip
+            elif old_slip and model != self.slip_model:
+                raise ValueError(
+                    f"A maze has one slip model, and other cells of {self.name} "
+                    f"already slip by {self.slip_model!r}. "
+                    "Start from with_slip(0), or give every slippery cell."
+                )
+        return replace(self, slips=tuple(slips), slip_model=model)
 
     def with_noise(
         self, sensors: float = 0.0, reward: float = 0.0, irrelevant_bits: int = 0
     ) -> Maze:
         """A copy with this noise, which is drawn anew at each step.
 
-        Each sensor swaps empty and obstacle with the chance `sensors`; food is always seen. The food pays
-        up to `reward` more or less than 1000. `irrelevant_bits` random bits follow the sensors'.
+        Each sensor swaps empty and obstacle with the chance `sensors`; food is always
+        seen. The food pays up to `reward` more or less than 1000. `irrelevant_bits`
+        random bits follow the sensors'.
         """
         return replace(self, noise=Noise(sensors, reward, irrelevant_bits))
 
@@ -150,52 +142,50 @@ class Maze:
             raise ValueError(f"A cell is a (row, column) pair, not {cell!r}.") from None
         except KeyError:
             raise ValueError(
-                f"({row}, {column}) is not an empty cell of {self.name}: {self._describe(row, column)}. "
+                f"({row}, {column}) is not an empty cell of {self.name}: "
+                f"{self._describe(row, column)}. "
                 "Cells are (row, column) from the top left, counted from 0."
             ) from None
 
     def sensors(self, cell: Cell) -> str:
-        """What the agent senses in a cell, noise apart: north first, then clockwise, as in the papers."""
+        """What the agent senses in a cell, noise apart: north first, then clockwise."""
         return format(self.inputs[self.index(cell)], f"0{self.input_bits}b")
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
-        """The empty cells in reading order, which is the order of every per-cell table."""
-        return grid.empty_cells(self.rows)
+        """The empty cells in reading order, the order of every per-cell table."""
+        return tuple(grid.places(self.rows, grid.EMPTY))
 
     @cached_property
     def input_bits(self) -> int:
-        """16, or 24 where there are two kinds of obstacle or food. Any irrelevant bits come on top."""
+        """16, or 24 with two kinds of obstacle or food, plus any irrelevant bits."""
         return len(MOVES) * self._sensor_bits + self.noise.irrelevant_bits
 
     @cached_property
     def inputs(self) -> NDArray[np.int64]:
-        """What each cell's sensors read, with north in the highest bits, and any irrelevant bits at 0."""
+        """Each cell's input: north in the highest bits, any irrelevant bits at 0."""
         sensor = TWO_BIT_SENSOR if self._sensor_bits == 2 else THREE_BIT_SENSOR
         return read_only(self._around(sensor).sum(axis=1))
 
     @cached_property
     def next_cell(self) -> NDArray[np.int64]:
-        """For each cell and move without slip, the index of the cell reached, or FOOD."""
+        """[cell, move]: the index of the cell reached without slip, or FOOD."""
         return read_only(grid.next_cells(self.rows))
 
     @cached_property
     def _sensor_bits(self) -> int:
-        return 2 if set("".join(self.rows)) <= set(TWO_BIT_SENSOR) else 3
+        return grid.sensor_bits(self.rows)
 
     @cached_property
     def _flips(self) -> NDArray[np.int64]:
         return read_only(self._around(grid.SENSOR_ERROR))
 
     def _around(self, code: Mapping[str, int]) -> NDArray[np.int64]:
-        """[cell, sensor]: the code of what lies there, at that sensor's place in the input."""
-        codes = np.array(
-            [[code[symbol] for symbol in row] for row in self.rows], np.int64
-        )
-        shifts = (
-            np.arange(len(MOVES))[::-1] * self._sensor_bits + self.noise.irrelevant_bits
-        )
-        return np.asarray(grid.surroundings(self.rows, codes) << shifts)
+        """[cell, sensor]: the code of what lies there, at its place in the input."""
+        codes = [[code[symbol] for symbol in row] for row in self.rows]
+        around = grid.surroundings(self.rows, np.array(codes, np.int64))
+        shifts = np.arange(len(MOVES))[::-1] * self._sensor_bits
+        return np.asarray(around << shifts << self.noise.irrelevant_bits)
 
     @cached_property
     def _indices(self) -> dict[Cell, int]:
@@ -205,34 +195,26 @@ class Maze:
         height, width = len(self.rows), len(self.rows[0])
         if row not in range(height) or column not in range(width):
             return f"it is outside the {height}×{width} grid"
-        return (
-            "it holds food"
-            if self.rows[int(row)][int(column)] in grid.FOODS
-            else "it is an obstacle"
-        )
+        if self.rows[int(row)][int(column)] in grid.FOODS:
+            return "it holds food"
+        return "it is an obstacle"
 
     def __str__(self) -> str:
         return "\n".join(self.rows)
 
     def __repr__(self) -> str:
-        size = f"{len(self.rows)}×{len(self.rows[0])}, {len(self.cells)} empty"
-        slip = (
-            f", {describe_chance(self)}" if any(self.slips) or any(self.noise) else ""
-        )
-        return f"<Maze {self.name}: {size}{slip}>"
+        facts = f"{len(self.rows)}×{len(self.rows[0])}, {len(self.cells)} empty"
+        if any(self.slips) or any(self.noise):
+            facts += f", {describe_chance(self)}"
+        return f"<Maze {self.name}: {facts}>"
 
     def _repr_svg_(self) -> str:
         return picture.as_svg(self.rows, slippery_cells(self))
 
     def __reduce__(self) -> tuple[type[Maze], tuple[object, ...]]:
         # Pickled tables would come back writeable, so rebuild them instead.
-        return type(self), (
-            self.rows,
-            self.slips,
-            self.name,
-            self.slip_model,
-            self.noise,
-        )
+        fields = (self.rows, self.slips, self.name, self.slip_model, self.noise)
+        return type(self), fields
 
 
 def _as_tuple(name: str, items: Iterable[Item], kind: str) -> tuple[Item, ...]:
@@ -246,22 +228,23 @@ def describe_slip(maze: Maze) -> str:
     slippery = [slip for slip in maze.slips if slip]
     if not slippery:
         return "no slip"
-    model = "uniform " if maze.slip_model == "uniform" else ""
-    up_to = "up to " if len(set(slippery)) > 1 else ""
-    cells = f"{len(slippery)} cell{'s' * (len(slippery) > 1)}"
-    where = f" in {cells}" if len(slippery) < len(maze.cells) else ""
-    return f"{model}slip {up_to}{max(slippery):g}{where}"
+    words = "uniform slip" if maze.slip_model == "uniform" else "slip"
+    if len(set(slippery)) > 1:
+        words += " up to"
+    words += f" {max(slippery):g}"
+    if len(slippery) < len(maze.cells):
+        words += " in 1 cell" if len(slippery) == 1 else f" in {len(slippery)} cells"
+    return words
 
 
 def describe_chance(maze: Maze) -> str:
     """Such as "slip 0.5, sensor noise 0.1"."""
-    words = ("sensor noise {:g}", "reward noise {:g}", "{} irrelevant bits")
-    noise = [
-        each.format(value)
-        for each, value in zip(words, maze.noise, strict=True)
-        if value
-    ]
-    return ", ".join([describe_slip(maze), *noise])
+    parts = [describe_slip(maze)]
+    phrases = ("sensor noise {:g}", "reward noise {:g}", "{} irrelevant bits")
+    for phrase, amount in zip(phrases, maze.noise, strict=True):
+        if amount:
+            parts.append(phrase.format(amount))
+    return ", ".join(parts)
 
 
 def slippery_cells(maze: Maze) -> list[Cell]:

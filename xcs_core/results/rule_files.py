@@ -1,8 +1,9 @@
-"""Files of rules: the CSV of a population, and the populations that Lanzi's xcslib saves."""
+"""Files of rules: the CSV of a population, and the populations that xcslib saves."""
 
 import csv
 import gzip
 import io
+import math
 import os
 import re
 import zlib
@@ -12,11 +13,11 @@ import pandas as pd
 
 from .. import checks, limits
 from ..mazes import MOVES
-from ..mazes.lines import as_text
+from ..mazes.loading import read_text
 from .rules import COLUMNS, NUMBERS
 
-# xcslib's own files have no header. Its minimal populations have only the first three of its columns.
-XCSLIB = (
+# xcslib's own files have no header. Its minimal ones have only three of these columns.
+XCSLIB_COLUMNS = (
     "condition",
     "action",
     "prediction",
@@ -26,22 +27,30 @@ XCSLIB = (
     "experience",
     "numerosity",
 )
-XCSLIB_LINE = re.compile(r"(\d+\s+)?([01#]{16,}[\s:]+[01]{3}\s.*)")
-OUR_NAMES = {"action_set_size": "set_size"}
+XCSLIB_LINE = re.compile(r"\s*(?:\d+\s+)?([01#]{16,}[\s:]+[01]{3}\s+\S.*)\s*")
+CONDITION = re.compile("[01#]{16}")
+OUR_NAMES = {name: name for name in COLUMNS} | {"action_set_size": "set_size"}
 OUR_MOVES = {f"{number:03b}": move for number, move in enumerate(MOVES)}
+# The nameless column is the index that pandas writes.
+UNUSED = re.compile(r"|id|.*time stamps?", re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][-+]?\d+)?")
-UNUSED = re.compile(
-    r"|id|.*time stamps?"
-)  # the nameless column is the index that pandas writes
+DECIMAL_POINT = re.compile(r"-?\d+\.[\d.,]+")
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+# xcslib rounds a tiny fitness to 0, which a prediction array cannot weigh.
+TINY_FITNESS = 1e-200
+
+Cells = list[list[str]]
 
 
 def load_rules(path: str | os.PathLike[str]) -> pd.DataFrame:
-    """A table for `run(..., rules=...)`, from a CSV file with a header or from xcslib. It may be gzipped."""
+    """A table for `run(..., rules=...)`, from a CSV file or from xcslib's, or a .gz."""
+    source = Path(path).expanduser()
+    is_zipped = source.suffix.lower() == ".gz"
     try:
-        header, *rows = _cells(_read(Path(path).expanduser()))
-        return _table(
-            [OUR_NAMES.get(name.lower(), name.lower()) for name in header], rows
-        )
+        with gzip.open(source) if is_zipped else source.open("rb") as file:
+            text = read_text(file, limits.RULE_FILE_BYTES)
+        header, *rows = _cells(text)
+        return _table(header, rows)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -50,96 +59,93 @@ def load_rules(path: str | os.PathLike[str]) -> pd.DataFrame:
         ) from None
 
 
-def _read(path: Path) -> str:
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        data = file.read(limits.RULE_FILE_BYTES + 1)
-    if len(data) > limits.RULE_FILE_BYTES:
-        raise ValueError(
-            f"The file is past the limit of {limits.RULE_FILE_BYTES:,} bytes."
-        )
-    return as_text(data)
-
-
-def _cells(text: str) -> list[list[str]]:
-    """The header, and then the rows that are not blank."""
-    text = re.sub(
-        r'\A\s*"?sep=.*', "", text, flags=re.IGNORECASE
-    )  # a spreadsheet's note on its separator
-    lines = [line.strip() for line in text.splitlines() if line.strip(" \t,;")]
-    if not lines:
+def _cells(text: str) -> Cells:
+    """The header, and then the rows that are not blank. Titles above are skipped."""
+    if not text.strip():
         raise ValueError("The file is empty.")
-    if XCSLIB_LINE.fullmatch(lines[0]):
-        found = [XCSLIB_LINE.fullmatch(line) for line in lines]
-        if None in found:
-            raise ValueError(
-                f"Rule {found.index(None)} is not written as xcslib writes a rule."
-            )
-        rows = [
-            match[2].replace(":", " ").split()[: len(XCSLIB)]
-            for match in found
-            if match
-        ]
-        return [list(XCSLIB[: len(rows[0])]), *rows]
-    delimiter = max(",;\t", key=lines[0].count)
-    rows = list(
-        csv.reader(
-            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
-        )
+    lines = io.StringIO(text, newline=None).readlines()
+    for index, line in enumerate(lines):
+        names = {cell.strip(' "\n') for cell in re.split("[,;\t]", line.lower())}
+        if {"condition", "action"} <= names:
+            return _csv_cells(lines[index:])
+        if XCSLIB_LINE.fullmatch(line):
+            return _xcslib_cells(lines[index:])
+        if CONDITION.search(line) and line.strip("#\n"):
+            break  # a rule, which must not be lost as a title
+    raise ValueError(
+        "A line above the rules must name the columns, condition and action among them."
     )
-    rows = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
-    return rows if delimiter == "," else _with_decimal_points(rows)
 
 
-def _with_decimal_points(rows: list[list[str]]) -> list[list[str]]:
-    """Where commas do not part the cells, they may be decimal. Only 1,000 could be meant either way."""
-    commas = [cell for row in rows for cell in row if DECIMAL_COMMA.fullmatch(cell)]
-    if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in commas):
-        raise ValueError(
-            f"The comma in {commas[0]} may be decimal, or mark thousands. Write it without one."
-        )
-    if commas and (
-        points := [c for row in rows for c in row if re.fullmatch(r"-?\d+\.[\d.,]+", c)]
-    ):
-        raise ValueError(
-            f"It has both {commas[0]} and {points[0]}. Write every number with a decimal point."
-        )
-    return [
-        [c.replace(",", ".") if DECIMAL_COMMA.fullmatch(c) else c for c in row]
-        for row in rows
+def _xcslib_cells(lines: list[str]) -> Cells:
+    rows: Cells = []
+    for line in filter(str.strip, lines):
+        match = XCSLIB_LINE.fullmatch(line)
+        if not match:
+            raise ValueError(f"Rule {len(rows)} is not written as xcslib writes one.")
+        cells = match[1].replace(":", " ").split()
+        rows.append(cells[: len(XCSLIB_COLUMNS)])
+    header = list(XCSLIB_COLUMNS[: len(rows[0])])
+    return [header, *rows]
+
+
+def _csv_cells(lines: list[str]) -> Cells:
+    separator = csv.Sniffer().sniff(lines[0], delimiters=",;\t").delimiter
+    rows = [
+        [cell.strip() for cell in row]
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        if "".join(row).strip()
     ]
+    return rows if separator == "," else _with_decimal_points(rows)
 
 
-def _table(header: list[str], rows: list[list[str]]) -> pd.DataFrame:
-    if not {"condition", "action"} <= set(header):
+def _with_decimal_points(rows: Cells) -> Cells:
+    """Where commas do not part the cells, they may be decimal."""
+    cells = [cell for row in rows for cell in row]
+    commas = list(filter(DECIMAL_COMMA.fullmatch, cells))
+    points = list(filter(DECIMAL_POINT.fullmatch, cells))
+    if commas and all(map(THOUSANDS.fullmatch, commas)):
         raise ValueError(
-            "The first line must name the columns, condition and action among them."
+            f"The comma in {commas[0]} may be decimal, or mark thousands. "
+            "Write it without one."
         )
-    names = [
-        checks.one_of("column", name, COLUMNS)
-        for name in header
-        if not UNUSED.fullmatch(name)
-    ]
-    if len(set(names)) < len(names):
-        raise ValueError(f"The column {max(names, key=names.count)!r} is there twice.")
+    if commas and points:
+        raise ValueError(
+            f"It has both {commas[0]} and {points[0]}. "
+            "Write every number with a decimal point."
+        )
+    respelt = {cell: cell.replace(",", ".") for cell in commas}
+    return [[respelt.get(cell, cell) for cell in row] for row in rows]
+
+
+def _table(header: list[str], rows: Cells) -> pd.DataFrame:
+    """A column that is not ours may be a variant's, so `run` is left to judge it."""
     for index, row in enumerate(rows):
         if len(row) != len(header):
             raise ValueError(
-                f"Rule {index} has {len(row)} cells, and there are {len(header)} columns."
+                f"Rule {index} has {len(row)} cells, for {len(header)} columns."
             )
-    table = pd.DataFrame(rows, columns=header)[names]
-    for name in NUMBERS.keys() & set(names):
-        numbers = [checks.as_number(cell) if cell else None for cell in table[name]]
-        if bad := [
-            index for index, each in enumerate(numbers) if isinstance(each, str)
-        ]:
-            raise ValueError(
-                f"Rule {bad[0]}: {name} must be a number such as 0.5, not {numbers[bad[0]]!r}."
-            )
-        table[name] = pd.Series(numbers)
-    if (
-        "fitness" in table
-    ):  # xcslib rounds a tiny fitness to 0, which a prediction array cannot weigh
-        table["fitness"] = table["fitness"].mask(
-            table["fitness"] == 0, NUMBERS["fitness"][1]
-        )
+    table = pd.DataFrame()
+    for column, title in enumerate(header):
+        name = OUR_NAMES.get(title.lower(), title)
+        if name in table:
+            raise ValueError(f"The column {name!r} is there twice.")
+        if not UNUSED.fullmatch(name):
+            table[name] = _column(name, [row[column] for row in rows])
+    if "fitness" in table:
+        table["fitness"] = table["fitness"].mask(table["fitness"] == 0, TINY_FITNESS)
     return table.assign(action=table["action"].replace(OUR_MOVES))
+
+
+def _column(name: str, cells: list[str]) -> list[str] | list[object]:
+    if name in COLUMNS and name not in NUMBERS:
+        return cells
+    values = [checks.as_number(cell) if cell else None for cell in cells]
+    for index, value in enumerate(values):
+        is_nan = isinstance(value, float) and math.isnan(value)
+        if is_nan or (isinstance(value, str) and name in NUMBERS):
+            raise ValueError(
+                f"Rule {index}: {name} must be a number such as 0.5, "
+                f"not {cells[index]!r}."
+            )
+    return values

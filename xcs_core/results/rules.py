@@ -1,5 +1,6 @@
-"""Rules as a table that people read and write, and as the array that the engine holds."""
+"""Rules as a table that people read and write, and as the engine's array."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,54 +19,43 @@ from ..variants.base import TAKEN, Variant
 from ..variants.plain.xcs import PlainXCS
 
 MOVE_NAMES = (*MOVES, "null")
-LARGEST = 10**9
+LARGEST = 1e100  # a CompiledXCS may leave any number up to this
 # Each numeric column's default for a given rule, and its range.
 NUMBERS = {
-    "prediction": (XCS.initial_prediction, 0, LARGEST),
+    "prediction": (XCS.initial_prediction, -LARGEST, LARGEST),
     "error": (INITIAL_ERROR, -LARGEST, LARGEST),
-    "fitness": (INITIAL_FITNESS, 1e-200, LARGEST),
-    "noise": (0.0, 0, LARGEST),
+    "fitness": (INITIAL_FITNESS, 1e-280, 1e9),
+    "noise": (0.0, -LARGEST, LARGEST),
     "set_size": (1.0, 1e-3, LARGEST),
-    "numerosity": (1, 1, LARGEST),
-    "experience": (0, 0, 10**15),
+    "numerosity": (1, 1, 10**9),
+    "experience": (0, 0, 2**61),
 }
-COLUMNS = (
-    "condition",
-    "internal_condition",
-    "action",
-    "internal_action",
-    *NUMBERS,
-    "origin",
-)
-CSV_ADVICE = " If the rules come from a CSV file, read it with xcs_core.load_rules."
-SPREADSHEET_ADVICE = " A spreadsheet has made a number of it, and lost digits. Import that column as text."
+OWN_NUMBER = (0.0, -LARGEST, LARGEST)
+TEXTS = ("condition", "internal_condition", "action", "internal_action")
+COLUMNS = (*TEXTS, *NUMBERS, "origin")
+SAVED_FIELDS = ("care", "value", "action", *NUMBERS, "origin")
 SAVED_RULE = layout.record_type(
-    **{
-        name: layout.RULE[name].str
-        for name in ("care", "value", "action", *NUMBERS, "origin")
-    }
+    **{name: layout.RULE[name].str for name in SAVED_FIELDS}
 )
 GATE = ("keep", "overwrite")  # the internal actions on a gated register
 
 
 def rule_type(variant: Variant | None) -> np.dtype[Any]:
     """How the rules of a learner are kept."""
-    return rule_columns(
-        variant.rule_fields if variant else (), isinstance(variant, PlainXCS)
-    )
+    own = variant.rule_fields if variant else ()
+    return rule_columns(own, own_origins=isinstance(variant, PlainXCS))
 
 
 def rule_columns(own: Sequence[str], own_origins: bool) -> np.dtype[Any]:
-    return extended(
-        SAVED_RULE,
-        dict.fromkeys(own, "f8") | ({"own_origin": "U64"} if own_origins else {}),
-    )
+    columns = dict.fromkeys(own, "f8")
+    if own_origins:
+        columns["own_origin"] = "U64"
+    return extended(SAVED_RULE, columns)
 
 
 def extended(kind: np.dtype[Any], columns: Mapping[str, str]) -> np.dtype[Any]:
-    return layout.record_type(
-        **{name: kind[name].str for name in kind.names or ()}, **columns
-    )
+    present = {name: kind[name].str for name in kind.names or ()}
+    return layout.record_type(**present, **columns)
 
 
 def own_fields(kind: np.dtype[Any]) -> list[str]:
@@ -87,60 +77,62 @@ def is_gated(learner: LearnerSettings) -> bool:
 def action_symbols(action: int, learner: LearnerSettings) -> tuple[str, str]:
     """An action's move and internal action, such as ("NE", "#1")."""
     internal, move = divmod(int(action), len(MOVE_NAMES))
-    symbols = "".join(
-        SYMBOLS[internal // 3**i % 3] for i in reversed(range(learner.memory_bits))
-    )
-    return MOVE_NAMES[move], GATE[internal] if is_gated(learner) else symbols
+    if is_gated(learner):
+        return MOVE_NAMES[move], GATE[internal]
+    places = reversed(range(learner.memory_bits))
+    symbols = [SYMBOLS[internal // 3**place % 3] for place in places]
+    return MOVE_NAMES[move], "".join(symbols)
 
 
 def action_number(move: str, internal: str) -> int:
-    digits = (
-        [GATE.index(internal)]
-        if internal in GATE
-        else map(SYMBOLS.index, reversed(internal))
-    )
-    return MOVE_NAMES.index(move) + len(MOVE_NAMES) * sum(
-        digit * 3**i for i, digit in enumerate(digits)
-    )
+    if internal in GATE:
+        number = GATE.index(internal)
+    else:
+        number = 0
+        for symbol in internal:
+            number = 3 * number + SYMBOLS.index(symbol)
+    return MOVE_NAMES.index(move) + len(MOVE_NAMES) * number
 
 
 def care_and_value(condition: str) -> tuple[int, int]:
-    return int(condition.replace("0", "1").replace("#", "0"), 2), int(
-        condition.replace("#", "0"), 2
-    )
+    care = condition.replace("0", "1").replace("#", "0")
+    value = condition.replace("#", "0")
+    return int(care, 2), int(value, 2)
 
 
 def sensor_part(rules: Array, maze: Maze, memory_bits: int) -> tuple[Array, Array]:
-    """`care` and `value` as `maze.inputs` can be held against them: without register or irrelevant bits."""
+    """`care` and `value` without register or irrelevant bits, as in `maze.inputs`."""
     relevant = -1 << maze.noise.irrelevant_bits
-    return rules["care"] >> memory_bits & relevant, rules[
-        "value"
-    ] >> memory_bits & relevant
+    care = (rules["care"] >> memory_bits) & relevant
+    value = (rules["value"] >> memory_bits) & relevant
+    return care, value
+
+
+def _is_plain(kind: np.dtype[Any]) -> bool:
+    """Whether these are a PlainXCS's rules, which may be whatever it makes of them."""
+    return "own_origin" in (kind.names or ())
 
 
 def set_origin(rule: layout.Record, origin: str) -> None:
-    """A PlainXCS may name origins of its own."""
-    if origin not in layout.ORIGINS and "own_origin" in rule.dtype.names:
-        rule.origin, rule.own_origin = layout.GIVEN, origin
+    if origin not in layout.ORIGINS and _is_plain(rule.dtype):
+        rule.origin = layout.GIVEN
+        rule.own_origin = origin
     else:
-        rule.origin = layout.ORIGINS.index(
-            checks.one_of("origin", origin, layout.ORIGINS)
-        )
+        checks.one_of("origin", origin, layout.ORIGINS)
+        rule.origin = layout.ORIGINS.index(origin)
 
 
 def rules_to_frame(rules: Array, maze: Maze, learner: LearnerSettings) -> pd.DataFrame:
-    input_bits, memory_bits = maze.input_bits, learner.memory_bits
-    own_origins = (
-        rules["own_origin"].tolist()
-        if "own_origin" in rules.dtype.names
-        else [""] * len(rules)
-    )
-    positions = np.arange(input_bits + memory_bits)[::-1]
-    digits = (rules["care"][:, None] >> positions & 1) + (
-        rules["value"][:, None] >> positions & 1
-    )
-    conditions = ["".join(row) for row in np.array(list(SYMBOLS))[digits]]
+    input_bits = maze.input_bits
+    places = np.arange(input_bits + learner.memory_bits)[::-1]
+    care = (rules["care"][:, None] >> places) & 1
+    value = (rules["value"][:, None] >> places) & 1
+    symbols = np.array(list(SYMBOLS))[care + value]
+    conditions = ["".join(row) for row in symbols]
     actions = [action_symbols(action, learner) for action in rules["action"]]
+    origins = np.array(layout.ORIGINS)[rules["origin"]]
+    if _is_plain(rules.dtype):
+        origins = np.where(rules["own_origin"] == "", origins, rules["own_origin"])
     frame = pd.DataFrame(
         {
             "condition": [condition[:input_bits] for condition in conditions],
@@ -148,21 +140,15 @@ def rules_to_frame(rules: Array, maze: Maze, learner: LearnerSettings) -> pd.Dat
             "action": [move for move, _ in actions],
             "internal_action": [internal for _, internal in actions],
             **{name: rules[name].copy() for name in NUMBERS},
-            "origin": [
-                own or layout.ORIGINS[k]
-                for own, k in zip(own_origins, rules["origin"], strict=True)
-            ],
+            "origin": origins.tolist(),
             **{name: rules[name].copy() for name in own_fields(rules.dtype)},
         }
     )
-    frame.attrs["sensor_bits"] = (
-        maze._sensor_bits
-    )  # tells a sensor's third bit from irrelevant bits
-    return (
-        frame
-        if memory_bits
-        else frame.drop(columns=["internal_condition", "internal_action"])
-    )
+    # This tells a sensor's third bit from irrelevant bits.
+    frame.attrs["sensor_bits"] = maze._sensor_bits
+    if learner.memory_bits:
+        return frame
+    return frame.drop(columns=["internal_condition", "internal_action"])
 
 
 def steps_to_frame(steps: Array, maze: Maze, learner: LearnerSettings) -> pd.DataFrame:
@@ -170,41 +156,42 @@ def steps_to_frame(steps: Array, maze: Maze, learner: LearnerSettings) -> pd.Dat
     cells = np.array(maze.cells)[steps["cell"]]
     actions, which = np.unique(steps["action"], return_inverse=True)
     symbols = np.array([action_symbols(action, learner) for action in actions], object)
-    frame = pd.DataFrame(cells, columns=["row", "column"]).assign(
-        register=steps["register"].astype(int)
+    return pd.DataFrame(cells, columns=["row", "column"]).assign(
+        register=steps["register"].astype(int),
+        action=symbols[which, 0],
+        internal_action=symbols[which, 1],
     )
-    return frame.assign(action=symbols[which, 0], internal_action=symbols[which, 1])
 
 
 def rules_from_table(
     table: Any, maze: Maze, learner: LearnerSettings, kind: Any = SAVED_RULE
 ) -> Array:
-    """Read a DataFrame or a list of dicts. Only `condition` and `action` may not be blank."""
+    """Read a DataFrame or a list of dicts. Only `condition` and `action` are needed."""
     rows = table.to_dict("records") if hasattr(table, "to_dict") else table
-    if not isinstance(rows, list | tuple) or not all(
-        isinstance(row, Mapping) for row in rows
-    ):
+    is_list = isinstance(rows, list | tuple)
+    if not is_list or not all(isinstance(row, Mapping) for row in rows):
         raise ValueError(
-            "rules must be a DataFrame or a list of dicts, with a condition and an action each."
+            "rules must be a DataFrame or a list of dicts, "
+            "with a condition and an action each."
         )
-    rules, filled = np.zeros(len(rows), kind), []
+    rules = np.zeros(len(rows), kind)
+    filled = []
     first_seen: dict[tuple[int, ...], int] = {}
     for index, row in enumerate(rows):
         given = {name: value for name, value in row.items() if not _is_blank(value)}
         if not given:
             continue
+        rule = rules[index]
         try:
-            _read_rule(rules[index], given, maze.input_bits, learner)
+            for column in given:
+                checks.one_of("column", column, (*COLUMNS, *own_fields(kind)))
+            _read_symbols(rule, given, maze.input_bits, learner)
+            _read_numbers(rule, given)
+            set_origin(rule, given.get("origin", "given"))
         except ValueError as error:
-            texts = all(isinstance(row.get(name, ""), str) for name in COLUMNS[:4])
-            mangled = row.keys() & {"Unnamed: 0", "id"} or not texts
-            raise ValueError(
-                f"Rule {index}: {error}{CSV_ADVICE if mangled else ''}"
-            ) from None
-        first = first_seen.setdefault(rules[index].item()[:3], index)
-        if (
-            first != index and "own_origin" not in kind.names
-        ):  # a PlainXCS may keep twins apart
+            raise ValueError(f"Rule {index}: {error}{_csv_advice(row)}") from None
+        first = first_seen.setdefault((rule.care, rule.value, rule.action), index)
+        if first != index and not _is_plain(kind):
             raise ValueError(
                 f"Rule {index} repeats the condition and action of rule {first}."
             )
@@ -216,58 +203,65 @@ def _is_blank(value: object) -> bool:
     return not value.strip() if isinstance(value, str) else pd.isna(value) is True
 
 
+def _csv_advice(row: Mapping[str, Any]) -> str:
+    """For a row that bears the marks of pandas.read_csv."""
+    has_texts = all(isinstance(row.get(name, ""), str) for name in TEXTS)
+    if has_texts and row.keys().isdisjoint({"Unnamed: 0", "id"}):
+        return ""
+    return " If the rules come from a CSV file, read it with xcs_core.load_rules."
+
+
 def ternary(name: str, text: object, length: int, alphabet: str = SYMBOLS) -> str:
     """`text` without its spaces, if it is `length` symbols of the alphabet."""
-    symbols = text.replace(" ", "") if isinstance(text, str) else None
-    if symbols is None or len(symbols) != length or set(symbols) - set(alphabet):
-        hint = (
-            SPREADSHEET_ADVICE
-            if re.fullmatch(r"\d([.,]\d+)?e\+\d+", str(text).lower())
-            else ""
+    if isinstance(text, str):
+        symbols = text.replace(" ", "")
+        if len(symbols) == length and set(symbols) <= set(alphabet):
+            return symbols
+    fault = f"{name} must be text of {length} symbols from {alphabet!r}, not {text!r}."
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", str(text)):
+        fault += (
+            " A spreadsheet has made a number of it, and lost digits."
+            " Import that column as text."
         )
-        raise ValueError(
-            f"{name} must be text of {length} symbols from {alphabet!r}, not {text!r}.{hint}"
-        )
-    return symbols
+    raise ValueError(fault)
 
 
-def _read_rule(
+def _read_symbols(
     rule: layout.Record,
     row: Mapping[str, Any],
     input_bits: int,
     learner: LearnerSettings,
 ) -> None:
-    memory_bits, own = (
-        learner.memory_bits,
-        dict.fromkeys(own_fields(rule.dtype), (0.0, -1e100, 1e100)),
-    )
-    for column in row:
-        checks.one_of("column", column, (*COLUMNS, *own))
-    unspecified = "#" * memory_bits
+    memory_bits = learner.memory_bits
+
+    def register_symbols(name: str) -> str:
+        return ternary(name, row.get(name, "#" * memory_bits), memory_bits)
+
     condition = ternary("condition", row.get("condition"), input_bits)
-    condition += ternary(
-        "internal_condition", row.get("internal_condition", unspecified), memory_bits
-    )
+    condition += register_symbols("internal_condition")
     rule.care, rule.value = care_and_value(condition)
 
-    move = checks.one_of(
-        "action", row.get("action"), MOVE_NAMES if memory_bits else MOVES
-    )
+    moves = MOVE_NAMES if memory_bits else MOVES
+    move = checks.one_of("action", row.get("action"), moves)
     if is_gated(learner):
-        internal = checks.one_of(
-            "internal_action", row.get("internal_action", GATE[0]), GATE
-        )
+        internal = row.get("internal_action", GATE[0])
+        checks.one_of("internal_action", internal, GATE)
     else:
-        internal = ternary(
-            "internal_action", row.get("internal_action", unspecified), memory_bits
-        )
+        internal = register_symbols("internal_action")
     rule.action = action_number(move, internal)
-    for name, (default, low, high) in (NUMBERS | own).items():
-        value = checks.as_number(
-            row.get(name, default)
-        )  # one blank cell can turn a column into text
+
+
+def _read_numbers(rule: layout.Record, row: Mapping[str, Any]) -> None:
+    # A rule with an origin comes from a run, where a PlainXCS may have left anything.
+    is_unbounded = _is_plain(rule.dtype) and "origin" in row
+    for name in (*NUMBERS, *own_fields(rule.dtype)):
+        default, low, high = NUMBERS.get(name, OWN_NUMBER)
+        # One blank cell can turn a whole column into text.
+        value = checks.as_number(row.get(name, default))
         if isinstance(default, int):
-            rule[name] = checks.whole_number(name, value, int(low), int(high))
+            least = 0 if is_unbounded else int(low)
+            rule[name] = checks.whole_number(name, value, least, int(high))
+        elif is_unbounded:
+            rule[name] = checks.number(name, value, -math.inf, math.inf)
         else:
             rule[name] = checks.number(name, value, low, high)
-    set_origin(rule, row.get("origin", "given"))
