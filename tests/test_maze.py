@@ -147,7 +147,8 @@ def test_loading_and_solving_without_slip_imports_nothing_heavy():
     # A bare stand-in for the package, so that only the mazes' own imports count.
     script = """
 import importlib.util, sys
-sys.modules["xcs_core"] = importlib.util.module_from_spec(importlib.util.find_spec("xcs_core"))
+spec = importlib.util.find_spec("xcs_core")
+sys.modules["xcs_core"] = importlib.util.module_from_spec(spec)
 from xcs_core.mazes import load_maze, optimal_steps
 optimal_steps(load_maze("woods101"))
 assert not {"scipy", "pandas", "numba"} & set(sys.modules)

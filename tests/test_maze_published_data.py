@@ -1,4 +1,4 @@
-"""Other people's maze files and action values, read from the folder named by XCS_OUTSIDE_DATA."""
+"""Other people's maze files and action values, from the folder XCS_OUTSIDE_DATA."""
 
 import csv
 import os
@@ -40,7 +40,7 @@ def test_every_file_loads_as_the_maze_it_is_named_after():
     assert paths
     for path in paths:
         maze, bundled = load_maze(path), load_maze(path.stem.partition("-")[2])
-        # Tables and not rows, because one file lets its top wall serve as the bottom one too.
+        # Not the rows, since in one file the top wall serves as the bottom one too.
         assert maze.inputs.tolist() == bundled.inputs.tolist(), path.name
         assert maze.next_cell.tolist() == bundled.next_cell.tolist(), path.name
 

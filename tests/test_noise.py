@@ -1,4 +1,4 @@
-"""Noisy sensors, noisy rewards and irrelevant bits, in every learner's world; and the gated register."""
+"""Each kind of noise in every learner's world, and the gated register."""
 
 import json
 import pickle
@@ -91,7 +91,7 @@ def test_a_three_bit_sensor_swaps_either_obstacle_for_empty():
     "noise", [{"irrelevant_bits": 30}, {"sensors": 0.3, "irrelevant_bits": 5}]
 )
 def test_the_engine_matches_noisy_bits_as_a_condition_says(noise):
-    """Only the rule for west wants the last irrelevant bit to be 1, and the register to be 0."""
+    """Only the rule for west wants a last irrelevant bit of 1, and a register of 0."""
     maze = xc.Maze(("TTTT", "TF.T", "TTTT")).with_noise(**noise)
     anything = "#" * (maze.input_bits - 1)
     rules = [

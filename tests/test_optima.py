@@ -91,7 +91,8 @@ def test_action_values_without_slip():
 
 
 def test_action_values_and_noise_under_slip():
-    # Next to food, V = ½ · 300 + ½ · ½ V = 200, so the target is 300 if fed and 100 if blocked.
+    # Next to food, V = ½ · 300 + ½ · ½ V = 200.
+    # So the target is 300 if fed, and 100 if blocked.
     maze = CORRIDOR.with_slip(0.5)
     assert action_values(maze, 0.5, 300)[1, [EAST, NORTH_EAST]] == pytest.approx(
         [200, 150]
@@ -168,7 +169,7 @@ def random_mazes(count, seed):
 
 
 def brute_force_optimum(maze, horizon):
-    """Try every move after every history of inputs, assuming nothing about how beliefs behave."""
+    """Try every move after every history of inputs, assuming nothing of beliefs."""
     inputs, next_cell = maze.inputs.tolist(), maze.next_cell.tolist()
 
     def sense(cells, steps_left):
@@ -223,3 +224,25 @@ def test_values_under_uneven_slip_agree_with_plain_value_iteration():
             )
         assert steps_to_food(maze) == pytest.approx(steps)
         assert action_values(maze) == pytest.approx(values)
+
+
+def test_payoff_noise_with_a_noisy_reward():
+    """E|U| for U uniform on ±300 is 150, and only a move onto the food is paid it."""
+    woods1 = load_maze("woods1")
+    noisy = woods1.with_noise(reward=300, irrelevant_bits=4)
+    assert payoff_noise(noisy) == pytest.approx(150 * (woods1.next_cell == -1))
+    assert payoff_noise(noisy, reward=1).max() == pytest.approx(0.15)
+    assert action_values(noisy) == pytest.approx(action_values(woods1))
+
+
+@pytest.mark.parametrize(("spread", "when_fed"), [(100, 250), (500, 312.5)])
+def test_payoff_noise_with_slip_and_a_noisy_reward(spread, when_fed):
+    """With γ = 0, Q is 750. A slip misses it by 750, and the food by |250 + U|."""
+    maze = Maze(("TTTT", "T.FT", "TTTT")).with_slip(0.25).with_noise(reward=spread)
+    expected = 0.25 * 750 + 0.75 * when_fed
+    assert payoff_noise(maze, discount=0)[0, EAST] == pytest.approx(expected)
+
+
+def test_payoff_noise_does_not_pass_over_noisy_sensors():
+    with pytest.raises(ValueError, match="sensors are noisy"):
+        payoff_noise(load_maze("woods1").with_noise(sensors=0.1))

@@ -1,4 +1,4 @@
-"""Cells that look alike, and the best that an agent can do when it has only its sensors."""
+"""Cells that look alike, and the best that an agent can do with only its sensors."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from .solvers import lower_bound, optimal_moves, steps_to_food
 Groups = tuple[tuple[Cell, ...], ...]
 # The indices of the cells that the agent may be in, given all that it has sensed.
 Belief = tuple[int, ...]
-# A heap of (bound on the total steps, bound on those still to go, beliefs left to solve).
+# A heap of (bound on the total steps, bound on those still to go, beliefs to solve).
 # Among equal totals, the second puts first whatever is nearest to food.
 Queue = list[tuple[int, int, tuple[Belief, ...]]]
 
@@ -34,34 +34,36 @@ def look_alikes(maze: Maze) -> Groups:
 
 def aliased_cells(maze: Maze) -> Groups:
     """The groups of look-alikes for which no one move is optimal in every cell."""
-    optimal = optimal_moves(maze)
-    indices = {
-        group: [maze.index(cell) for cell in group] for group in look_alikes(maze)
-    }
-    return tuple(
-        group for group in indices if not optimal[indices[group]].all(axis=0).any()
-    )
+
+    def is_aliased(group: tuple[Cell, ...]) -> bool:
+        optimal = optimal_moves(maze)[[maze.index(cell) for cell in group]]
+        return not optimal.all(axis=0).any()
+
+    return tuple(filter(is_aliased, look_alikes(maze)))
 
 
 def optimal_steps(maze: Maze) -> float:
-    """The fewest mean steps to food from a random empty cell, given the sensors and unlimited memory.
+    """The fewest mean steps to food from a random cell, given sensors and any memory.
 
-    Raises `OptimumUnavailable` if the maze has noisy sensors, or both aliased cells and slip, or needs
-    too long a search.
+    Raises `OptimumUnavailable` if the maze has noisy sensors, or both aliased cells and
+    slip, or needs too long a search.
     """
     optimum = _optimum(maze)
-    if optimum is None:
-        cause = f"its aliased cells need a search past the limit of {limits.OPTIMUM_SEARCH_MOVES:,} moves"
-        if maze.noise.sensors or any(maze.slips):
-            cause = (
-                "its sensors are noisy"
-                if maze.noise.sensors
-                else "it has both aliased cells and slip"
-            )
-        raise OptimumUnavailable(
-            f"No exact optimum for {maze.name}: {cause}. lower_bound(maze) gives the fully observed one."
+    if optimum is not None:
+        return optimum
+    if maze.noise.sensors:
+        cause = "its sensors are noisy"
+    elif any(maze.slips):
+        cause = "it has both aliased cells and slip"
+    else:
+        cause = (
+            "its aliased cells need a search past the limit of "
+            f"{limits.OPTIMUM_SEARCH_MOVES:,} moves"
         )
-    return optimum
+    raise OptimumUnavailable(
+        f"No exact optimum for {maze.name}: {cause}. "
+        "lower_bound(maze) gives the fully observed one."
+    )
 
 
 def optimum_or_nan(maze: Maze) -> float:
@@ -69,27 +71,26 @@ def optimum_or_nan(maze: Maze) -> float:
 
 
 def yardstick(maze: Maze) -> tuple[str, float]:
-    """The exact optimum where it can be had, or else the lower bound, each under its own name."""
+    """The exact optimum, or failing that the lower bound, each with its name."""
     optimum = _optimum(maze)
-    return (
-        ("lower bound", lower_bound(maze))
-        if optimum is None
-        else ("exact optimum", optimum)
-    )
+    if optimum is None:
+        return "lower bound", lower_bound(maze)
+    return "exact optimum", optimum
 
 
 @lru_cache(maxsize=64)
 def _optimum(maze: Maze) -> float | None:
     """None where there is none to be had, so that a failed search is remembered too."""
-    if not (aliased_cells(maze) or maze.noise.sensors):
+    if maze.noise.sensors:
+        return None
+    if not aliased_cells(maze):
         return lower_bound(maze)
-    if any(maze.slips) or maze.noise.sensors:
+    if any(maze.slips):
         return None
     search = _BeliefSearch(maze)
+    first_beliefs = _by_input(range(len(maze.cells)), search.inputs)
     try:
-        return search.total_steps(
-            _by_input(range(len(maze.cells)), search.inputs)
-        ) / len(maze.cells)
+        return search.total_steps(first_beliefs) / len(maze.cells)
     except (OptimumUnavailable, RecursionError):
         return None
 
@@ -102,18 +103,19 @@ def _by_input(cells: Iterable[int], inputs: list[int]) -> tuple[Belief, ...]:
 
 
 class _BeliefSearch:
-    """A* over beliefs, in a maze without slip. Steps are summed over the cells of a belief.
+    """A* over beliefs, in a maze without slip. Steps are summed over a belief's cells.
 
-    Look-alikes have the same neighbours, so a move blocks all of them, feeds all of them, or shifts
-    all of them. Beliefs therefore never merge, and one that splits leaves smaller problems to solve.
-    Each of those has its own search, which is run only while its answer can still matter.
+    Look-alikes have the same neighbours, so a move blocks all of them, feeds all of
+    them, or shifts all of them. Beliefs therefore never merge, and one that splits
+    leaves smaller problems to solve. Each of those has its own search, which is run
+    only while its answer can still matter.
     """
 
     def __init__(self, maze: Maze) -> None:
         self.inputs: list[int] = maze.inputs.tolist()
         self.next_by_move: list[list[int]] = maze.next_cell.T.tolist()
         self.distance = [int(steps) for steps in steps_to_food(maze)]
-        # The best lower bound so far for each belief met. It is exact once the search has finished.
+        # Each belief's best lower bound so far, exact once its search has finished.
         self.bounds: dict[Belief, int] = {}
         self.unfinished: dict[Belief, Iterator[int]] = {}
         self.moves_left = limits.OPTIMUM_SEARCH_MOVES
@@ -142,7 +144,7 @@ class _BeliefSearch:
             del self.unfinished[belief]
 
     def _rising_bounds(self, start: Belief) -> Iterator[int]:
-        """Ever higher lower bounds on the steps from `start`, of which the last is exact."""
+        """Ever higher lower bounds on the steps from `start`. The last is exact."""
         queue: Queue = []
         visited = {start}
         self._push_moves(queue, start, spent=0)
@@ -171,13 +173,11 @@ class _BeliefSearch:
             if next_cell[belief[0]] != belief[0]:
                 cells = sorted(next_cell[cell] for cell in belief)
                 to_go = self._shortest_paths(cells)
-                heappush(
-                    queue,
-                    (spent + len(cells) + to_go, to_go, _by_input(cells, self.inputs)),
-                )
+                total = spent + len(cells) + to_go
+                heappush(queue, (total, to_go, _by_input(cells, self.inputs)))
 
     def _charge(self, moves: int) -> None:
-        """Work is counted and not timed, so that every machine gives up on the same mazes."""
+        """Work is counted, not timed, so every machine gives up on the same mazes."""
         self.moves_left -= moves
         if self.moves_left < 0:
             raise OptimumUnavailable

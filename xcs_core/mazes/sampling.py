@@ -1,7 +1,8 @@
-"""Noise in ordinary Python, for PlainXCS and Gymnasium, and the inputs that noise can lead to."""
+"""Noise for PlainXCS and Gymnasium, and the inputs that noise can lead to."""
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,30 +21,32 @@ def sensed(maze: Maze, index: int, uniform: Uniform) -> str:
     if maze.noise.irrelevant_bits:
         bits |= int(uniform() * 2**maze.noise.irrelevant_bits)
     if maze.noise.sensors:
-        bits ^= sum(
-            int(flip) for flip in maze._flips[index] if uniform() < maze.noise.sensors
-        )
+        for flip in maze._flips[index]:
+            if uniform() < maze.noise.sensors:
+                bits ^= int(flip)
     return format(bits, f"0{maze.input_bits}b")
 
 
 def paid(maze: Maze, uniform: Uniform) -> float:
-    return REWARD + (maze.noise.reward and maze.noise.reward * (2 * uniform() - 1))
+    if not maze.noise.reward:
+        return REWARD
+    return REWARD + maze.noise.reward * (2 * uniform() - 1)
 
 
 @lru_cache(maxsize=4)
 def table_inputs(maze: Maze) -> NDArray[np.int64]:
     """Every input that the agent can meet, in order: the rows of a Q-table."""
-    errs = (
-        np.arange(2 ** len(MOVES) if maze.noise.sensors else 1)[:, None]
-        >> np.arange(len(MOVES))
-        & 1
-    )
-    readings = np.unique(maze.inputs ^ errs @ maze._flips.T)
-    if (rows := len(readings) << maze.noise.irrelevant_bits) > limits.TABLE_ROWS:
+    readings = maze.inputs
+    if maze.noise.sensors:
+        which_err = np.array(list(product((0, 1), repeat=len(MOVES))))
+        readings = readings ^ (which_err @ maze._flips.T)
+    readings = np.unique(readings)
+    endings = 2**maze.noise.irrelevant_bits
+    rows = len(readings) * endings
+    if rows > limits.TABLE_ROWS:
         raise ValueError(
-            f"With this noise, a Q-table for {maze.name} needs {rows:,} rows, past the limit of "
-            f"{limits.TABLE_ROWS:,}."
+            f"With this noise, a Q-table for {maze.name} needs {rows:,} rows, "
+            f"past the limit of {limits.TABLE_ROWS:,}."
         )
-    return read_only(
-        (readings[:, None] | np.arange(2**maze.noise.irrelevant_bits)).ravel()
-    )
+    inputs = readings[:, None] | np.arange(endings)
+    return read_only(inputs.ravel())

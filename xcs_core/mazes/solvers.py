@@ -9,11 +9,12 @@ from ..checks import number
 from . import grid
 from .grid import FOOD, MOVES
 from .maze import Maze, read_only
+from .sampling import REWARD
 
 Values = NDArray[np.float64]
 Policy = NDArray[np.int64]
 
-# For each slip model, the eighths of a circle by which a slip may turn a move. All are equally likely.
+# The eighths of a circle by which a slip may turn a move. All are equally likely.
 TURNS = {"turn": (-1, 1), "uniform": tuple(range(len(MOVES)))}
 # Values this close, relative to their size, differ by rounding alone.
 TIE = 1e-11
@@ -23,44 +24,57 @@ LARGEST_REWARD = 1e100
 
 @lru_cache(maxsize=64)
 def steps_to_food(maze: Maze) -> Values:
-    """The expected steps to food from each cell, under the best policy that sees the cell."""
+    """The expected steps to food from each cell, under the best policy."""
     if not any(maze.slips):
         return read_only(np.array(grid.distances(maze.next_cell), np.float64))
-    return read_only(
-        -_best_values(maze, gains=np.full(maze.next_cell.shape, -1.0), discount=1.0)
-    )
+    gains = np.full(maze.next_cell.shape, -1.0)
+    return read_only(-_best_values(maze, gains, discount=1.0))
 
 
 def lower_bound(maze: Maze) -> float:
-    """The mean of `steps_to_food`. No agent does better, and in an aliased maze none may do as well."""
+    """The mean of `steps_to_food`. No agent does better, and none may do as well."""
     return float(steps_to_food(maze).mean())
 
 
 @lru_cache(maxsize=64)
 def optimal_moves(maze: Maze) -> NDArray[np.bool_]:
-    """For each cell and move, whether the move leads to food in the fewest expected steps."""
+    """[cell, move]: whether the move leads to food in the fewest expected steps."""
     steps = 1 + _expected(maze, _on_arrival(maze, steps_to_food(maze), at_food=0))
-    return read_only(steps <= steps.min(axis=1, keepdims=True) * (1 + TIE))
+    fewest = steps.min(axis=1, keepdims=True)
+    return read_only(steps <= fewest * (1 + TIE))
 
 
 def action_values(maze: Maze, discount: float = 0.71, reward: float = 1000) -> Values:
-    """Q for each cell and move: the discounted payoff of the move, with the best moves after it."""
+    """[cell, move]: Q, the move's discounted payoff with the best moves after it."""
     return _expected(maze, _targets(maze, discount, reward))
 
 
 def payoff_noise(maze: Maze, discount: float = 0.71, reward: float = 1000) -> Values:
-    """E|P − Q| for each cell and move: the error that slip leaves in even a perfect prediction."""
+    """[cell, move]: E|P − Q|, the error that slip and noisy rewards leave in Q itself.
+
+    The noise on the reward keeps its proportion to `reward`.
+    """
+    if maze.noise.sensors:
+        raise ValueError(
+            f"No exact payoff noise for {maze.name}: its sensors are noisy, so the "
+            "payoffs depend on where the learner goes. Use with_noise(sensors=0)."
+        )
     targets = _targets(maze, discount, reward)
-    return _expected(maze, np.abs(targets - _expected(maze, targets)[..., None]))
+    misses = np.abs(targets - _expected(maze, targets)[..., None])
+    # For U uniform on ±w, E|d + U| is |d| + (w − |d|)² / 2w while |d| < w.
+    spread = maze.noise.reward / REWARD * reward
+    if spread:
+        overlap = np.maximum(spread - misses, 0)
+        misses += _is_fed(maze) * overlap**2 / (2 * spread)
+    return _expected(maze, misses)
 
 
 def _targets(maze: Maze, discount: float, reward: float) -> Values:
-    """Q-learning's target P for each cell, move and outcome, once the values are exact."""
+    """[cell, move, outcome]: the mean of Q-learning's target P, once Q is exact."""
     discount = number("discount", discount, 0, 1)
     reward = number("reward", reward, 0, LARGEST_REWARD)
-    return reward * _on_arrival(
-        maze, discount * _unit_payoffs(maze, discount), at_food=1
-    )
+    discounted = discount * _unit_payoffs(maze, discount)
+    return reward * _on_arrival(maze, discounted, at_food=1)
 
 
 @lru_cache(maxsize=64)
@@ -68,39 +82,46 @@ def _unit_payoffs(maze: Maze, discount: float) -> Values:
     """The value of each cell if food pays 1."""
     if not any(maze.slips) or discount == 1:
         return discount ** (steps_to_food(maze) - 1)
-    chance_of_food = _expected(
-        maze, _on_arrival(maze, np.zeros(len(maze.cells)), at_food=1)
-    )
+    chance_of_food = _expected(maze, _is_fed(maze))
     return _best_values(maze, gains=chance_of_food, discount=discount)
 
 
+def _is_fed(maze: Maze) -> Values:
+    """[cell, move, outcome]: 1 if food is reached, and else 0."""
+    return _on_arrival(maze, np.zeros(len(maze.cells)), at_food=1)
+
+
 def _on_arrival(maze: Maze, values: Values, at_food: float) -> Values:
-    """For each cell, move and outcome, the value of the place reached."""
-    return np.append(values, at_food)[maze.next_cell][
-        :, _outcomes(maze)
-    ]  # FOOD is -1: the last entry
+    """[cell, move, outcome]: the value of the place reached."""
+    with_food = np.append(values, at_food)  # FOOD is -1, the last entry
+    return with_food[maze.next_cell][:, _outcomes(maze)]
 
 
 def _outcomes(maze: Maze) -> Policy:
-    """For each move, the moves that may result: itself, and then each that a slip can make of it."""
-    return (np.arange(len(MOVES))[:, None] + (0, *TURNS[maze.slip_model])) % len(MOVES)
+    """[move, outcome]: the move itself, and then each that a slip can make of it."""
+    moves = np.arange(len(MOVES))
+    turns = (0, *TURNS[maze.slip_model])
+    return (moves[:, None] + turns) % len(MOVES)
 
 
 @lru_cache(maxsize=8)
 def _chances(maze: Maze) -> Values:
-    """For each cell, the probabilities of the outcomes."""
-    slips, turns = np.array(maze.slips), len(TURNS[maze.slip_model])
-    return np.stack([1 - slips, *[slips / turns] * turns], axis=1)
+    """[cell, outcome]: its probability."""
+    slips = np.array(maze.slips)
+    turns = len(TURNS[maze.slip_model])
+    slipped = [slips / turns] * turns
+    return np.stack([1 - slips, *slipped], axis=1)
 
 
 def _expected(maze: Maze, by_outcome: Values) -> Values:
-    straight, *slipped = np.moveaxis(by_outcome * _chances(maze)[:, None], -1, 0)
-    # Slips are added first, so that moves which can turn left or right tie with their mirror images.
+    weighted = by_outcome * _chances(maze)[:, None]
+    straight, *slipped = np.moveaxis(weighted, -1, 0)
+    # Slips are added first, so that a move ties exactly with its mirror image.
     return np.asarray(straight + sum(slipped))
 
 
 def _best_values(maze: Maze, gains: Values, discount: float) -> Values:
-    """Policy iteration: the most that the discounted sum of `gains[cell, move]` can be from each cell."""
+    """Policy iteration: each cell's greatest discounted sum of `gains[cell, move]`."""
 
     def look_ahead(values: Values) -> Values:
         return gains + discount * _expected(maze, _on_arrival(maze, values, at_food=0))
@@ -108,9 +129,10 @@ def _best_values(maze: Maze, gains: Values, discount: float) -> Values:
     values = _policy_values(maze, _head_for_food(maze), gains, discount)
     while True:
         by_move = look_ahead(values)
-        if (by_move.max(axis=1) - values).max() <= TIE / 100 * np.abs(values).max():
+        improvement = by_move.max(axis=1) - values
+        if improvement.max() <= TIE / 100 * np.abs(values).max():
             return values
-        # An improvement spreads one cell per sweep, and sweeps cost far less than solving.
+        # An improvement spreads one cell per sweep, and sweeps cost less than solving.
         for _ in range(SWEEPS_PER_SOLVE):
             by_move = look_ahead(by_move.max(axis=1))
         improved = _policy_values(maze, by_move.argmax(axis=1), gains, discount)
@@ -120,24 +142,26 @@ def _best_values(maze: Maze, gains: Values, discount: float) -> Values:
 
 
 def _head_for_food(maze: Maze) -> Policy:
-    """A policy that is sure to reach food, as undiscounted policy iteration needs to start from."""
+    """A policy sure to reach food, which undiscounted iteration must start from."""
     distance = np.append(grid.distances(maze.next_cell), 0)
     shortest: Policy = distance[maze.next_cell].argmin(axis=1)
     # A move that nearly always slips gets there sooner when aimed 45° off.
-    return np.where(np.array(maze.slips) > 0.9, (shortest + 1) % len(MOVES), shortest)
+    aimed_off = (shortest + 1) % len(MOVES)
+    return np.where(np.array(maze.slips) > 0.9, aimed_off, shortest)
 
 
 def _policy_values(
     maze: Maze, policy: Policy, gains: Values, discount: float
 ) -> Values:
-    """Solve v = gain + discount · P v, where P holds the policy's transition probabilities."""
+    """Solve v = gain + discount · P v, where P holds the policy's transitions."""
     from scipy import sparse  # Slow to import, and needed only under slip.
     from scipy.sparse.linalg import spsolve
 
     cells = np.arange(len(maze.cells))
     reached = maze.next_cell[cells[:, None], _outcomes(maze)[policy]]
     goes_on = reached != FOOD
-    entries = _chances(maze)[goes_on], (goes_on.nonzero()[0], reached[goes_on])
+    origins, _ = goes_on.nonzero()
+    entries = (_chances(maze)[goes_on], (origins, reached[goes_on]))
     transitions = sparse.csc_matrix(entries, shape=(len(cells), len(cells)))
     system = sparse.identity(len(cells), format="csc") - discount * transitions
     return np.atleast_1d(spsolve(system, gains[cells, policy]))
