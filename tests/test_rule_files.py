@@ -99,7 +99,7 @@ def test_a_variant_goes_on_from_its_rules_whatever_it_left_in_them(tmp_path):
 def test_the_engine_learns_on_from_negative_and_huge_numbers(tmp_path):
     """One step to the food: p = −500 + 0.2 (1000 + 500)."""
     rule = {"condition": "#" * 16, "action": "E", "prediction": -500, "noise": -3}
-    rule |= {"experience": 10**16, "set_size": 1e50, "fitness": 1e-201}
+    rule |= {"experience": 10**16, "error": 1e50, "fitness": 1e-201}
     learner = xc.XCS(covering="empty", update_in_tests=True, beta=0.2)
     maze = xc.Maze(("TTTT", "T.FT", "TTTT"))
     result = xc.run(learner, maze, ONE_TEST, runs=1, rules=[rule])

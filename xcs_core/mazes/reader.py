@@ -34,8 +34,8 @@ def read_rows(
     body = _find_grid(filled, given)
     used = {line.number for line in body}
     titles = filled[: filled.index(body[0])]
-    if titles and _is_count(titles[-1]):
-        _check_count(titles[-1], len(body))
+    has_count = titles and _is_count(titles[-1])
+    if has_count:
         used.add(titles[-1].number)
     others = [line for line in lines if line.number not in used]
     try:
@@ -46,6 +46,8 @@ def read_rows(
         if line in (body[0], body[-1]):
             fault += f" {STANDS_ALONE}"
         raise CellError(error.cell, fault, error.advice, line.number) from None
+    if has_count:
+        _check_count(titles[-1], len(body))
     _report_skipped(name, others, body)
     return rows
 

@@ -126,7 +126,9 @@ def noise_by_niche(result: Result) -> pd.DataFrame:
     maze = result.maze
     niches = [(*cell, move) for cell in maze.cells for move in MOVES]
     table = pd.DataFrame(niches, columns=["row", "column", "action"])
-    table["true_noise"] = payoff_noise(maze, result.learner.gamma).ravel()
+    table["true_noise"] = np.nan  # noisy sensors leave no exact value
+    if not maze.noise.sensors:
+        table["true_noise"] = payoff_noise(maze, result.learner.gamma).ravel()
     for name, column in {"mu": "noise", "error": "error"}.items():
         by_run = [_niche_means(result, log.rules, column) for log in result._logs]
         table[name] = pd.DataFrame(by_run).mean().fillna(0.0)

@@ -8,6 +8,7 @@ import os
 import re
 import zlib
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -137,7 +138,7 @@ def _table(header: list[str], rows: Cells) -> pd.DataFrame:
     return table.assign(action=table["action"].replace(OUR_MOVES))
 
 
-def _column(name: str, cells: list[str]) -> list[str] | list[object]:
+def _column(name: str, cells: list[str]) -> list[Any]:
     if name in COLUMNS and name not in NUMBERS:
         return cells
     values = [checks.as_number(cell) if cell else None for cell in cells]

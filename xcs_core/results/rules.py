@@ -26,7 +26,7 @@ NUMBERS = {
     "error": (INITIAL_ERROR, -LARGEST, LARGEST),
     "fitness": (INITIAL_FITNESS, 1e-280, 1e9),
     "noise": (0.0, -LARGEST, LARGEST),
-    "set_size": (1.0, 1e-3, LARGEST),
+    "set_size": (1.0, 1e-3, 1e9),
     "numerosity": (1, 1, 10**9),
     "experience": (0, 0, 2**61),
 }
