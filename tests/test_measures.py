@@ -52,7 +52,60 @@ def test_missing_moves_and_noise_by_niche(result):
     )
     for row in measures.noise_by_niche(result).itertuples():
         rules = niches[row.row, row.column, row.action]
-        scored = tests.iloc[len(tests) // 2 :]
+        means = (
+            np.average(rules[["noise", "error"]], 0, rules["fitness"])
+            if len(rules)
+            else [0, 0]
+        )
+        assert [row.mu, row.error] == pytest.approx(means)
+
+
+def test_lacks_optimal_move_and_generality(result):
+    policy = {
+        (row.row, row.column): row.action
+        for row in result.agent().policy().itertuples()
+    }
+    best = [
+        {move for move, good in zip(MOVES, each, strict=True) if good}
+        for each in optimal_moves(MAZE)
+    ]
+    lacks = [
+        policy.get(cell) not in moves
+        for cell, moves in zip(MAZE.cells, best, strict=True)
+    ]
+    assert measures.lacks_optimal_move(result)[0].tolist() == lacks
+    rules = result.population()
+    whole = rules["condition"] + rules.get("internal_condition", "")
+    share = np.average(
+        whole.str.count("#") / whole.str.len(), weights=rules["numerosity"]
+    )
+    assert measures.generality(result)[0] == pytest.approx(share)
+
+
+def test_a_null_move_is_not_an_optimal_one():
+    rules = [{"condition": "#" * 16, "action": "null"}]
+    learner, one_step = (
+        xc.XCS(memory_bits=1, covering="empty"),
+        xc.Schedule(problems=0, final_tests=1, max_steps=1),
+    )
+    assert measures.lacks_optimal_move(
+        xc.run(learner, MAZE, one_step, 1, rules=rules)
+    ).all()
+
+
+def test_windows_and_detours(result):
+    tests = result.to_frame().query("phase == 'test'")
+    assert (
+        measures.window_mean(result, slice(-5, None), before=3)[0]
+        == tests["steps"].iloc[-8:-3].mean()
+    )
+    assert np.isnan(measures.window_mean(result, before=len(tests) + 1)[0])
+    assert np.isnan(measures.detours(result, before=len(tests) + 1)).all()
+    assert (
+        measures.per_problem(result, "steps")[0].tolist()
+        == result.to_frame()["steps"].tolist()
+    )
+    scored = tests.iloc[len(tests) // 2 :]
     by_start = scored.groupby(["start_row", "start_column"])["steps"]
     means = by_start.mean().reindex(MAZE.cells)
     assert measures.detours(result)[0] == pytest.approx(
