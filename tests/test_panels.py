@@ -1,4 +1,4 @@
-"""The sliders, through their callbacks; and users' text on its way into pages and files."""
+"""The sliders, through their callbacks; and users' text in pages and files."""
 
 import threading
 from html import unescape
@@ -116,16 +116,17 @@ def test_the_playground_takes_a_file_or_a_typed_grid_and_keeps_text_as_text(tmp_
 
 @pytest.fixture
 def full_runs(monkeypatch):
-    """The slips for which a whole run was begun, and an event that the first of them sets."""
-    begun, event, run = [], threading.Event(), Setup.run
+    """The slips for which a whole run was begun, and an event that the first sets."""
+    begun = []
+    event = threading.Event()
+    total_problems = Setup.total_problems
 
-    def noted(setup, preview=False):
-        if not preview:
-            begun.append(setup.slip)
-            event.set()
-        return run(setup, preview)
+    def noted(setup):
+        begun.append(setup.slip)
+        event.set()
+        return total_problems(setup)
 
-    monkeypatch.setattr(Setup, "run", noted)
+    monkeypatch.setattr(Setup, "total_problems", noted)
     return begun, event
 
 

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from jupyter_client.manager import run_kernel
 
-from xcs_core.notebook.parameters import read_parameters
+from xcs_core.notebook.parameters import convert
 
 DEFAULTS = "seed = 0\nruns = 30  # n = 30\nslips = None\nown = 1"
 READ = """
-from xcs_core.notebook.parameters import read_parameters
-print(read_parameters(dict(seed=seed, runs=runs, slips=slips)))
+from xcs_core.notebook import check_parameters
+check_parameters(globals(), "seed", "runs", "slips")
+print(dict(seed=seed, runs=runs, slips=slips))
 """
 
 
@@ -46,9 +47,8 @@ print(read_parameters(dict(seed=seed, runs=runs, slips=slips)))
     ],
 )
 def test_a_value_arrives_as_meant(name, given, meant):
-    assert repr(read_parameters({name: given})[name]) == repr(
-        meant
-    )  # repr tells 1 from 1.0 and True
+    # repr tells 1 from 1.0 and True
+    assert repr(convert(name, given)) == repr(meant)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_a_value_arrives_as_meant(name, given, meant):
 )
 def test_a_bad_value_is_refused_with_its_cause(name, given, message):
     with pytest.raises(ValueError, match=message):
-        read_parameters({name: given})
+        convert(name, given)
 
 
 def papermill(folder, *arguments, defaults=DEFAULTS, read=READ):
@@ -134,8 +134,9 @@ def test_plain_papermill_may_set_declared_names_the_users_own_and_its_own(tmp_pa
 
 @pytest.mark.slow
 def test_none_from_papermill_is_the_value_in_the_notebooks_own_cell(tmp_path):
-    read = 'import xcs_core as xc\nxc.notebook.check_parameters(globals(), "slip", "slips")\n'
-    read += "print([slip, slips])"
+    read = """import xcs_core as xc
+xc.notebook.check_parameters(globals(), "slip", "slips")
+print([slip, slips])"""
     defaults = "slip = 0.5  # a remark\nslips = None"
     finished = papermill(tmp_path, "-p", "slip", "None", defaults=defaults, read=read)
     assert "[0.5, None]" in finished.stderr

@@ -1,85 +1,94 @@
 """Arguments in, exit status out."""
 
-import argparse
 import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+
+import click
 
 from ..checks import whole_number
 from ..version import __version__
 from .bundle import copy_notebooks
 from .kernel import CELL_TIMEOUT
 from .plan import plan
-from .reproduce import reproduce
+from .reproduce import run_tasks
+from .status import Status
 
-FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+SUCCEEDED = 0
+FAILED = 1
+REFUSED = 2
+INTERRUPTED = 130
 LONGEST_TIMEOUT = 14 * 24 * 3600
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no μ
+        # A pipe on Windows has no μ.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        if arguments.command == "notebooks":
-            copy_notebooks(arguments.folder.expanduser())
-            return 0
-        timeout = whole_number("--timeout", arguments.timeout, 1, LONGEST_TIMEOUT)
-        out = arguments.out.expanduser().resolve()
-        jobs = plan(arguments.notebooks, out, dict(arguments.parameter))
-        return (
-            0 if reproduce(jobs, out, html=arguments.html, timeout=timeout) else FAILED
-        )
+        return int(commands.main(argv, "xcs-core", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return REFUSED
     except (ValueError, OSError) as error:
         print(f"xcs-core: {error}", file=sys.stderr)
         return REFUSED
-    except KeyboardInterrupt:
-        print("\nxcs-core: interrupted.", file=sys.stderr)
+    except click.Abort:
+        print("xcs-core: interrupted.", file=sys.stderr)
         return INTERRUPTED
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="xcs-core", description="Two papers on XCS, replicated."
-    )
-    parser.add_argument(
-        "--version", action="version", version=f"%(prog)s {__version__}"
-    )
-    commands = parser.add_subparsers(dest="command", required=True)
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def commands() -> None:
+    """Two papers on XCS, replicated."""
 
-    about = "run notebooks or claims, and keep their figures and verdicts"
-    option = commands.add_parser("reproduce", help=about).add_argument
-    about = "a bundled name, its beginning (03), a path, or a claim (S12); default: all notebooks"
-    option("notebooks", nargs="*", metavar="NOTEBOOK_OR_CLAIM", help=about)
-    option(
-        "--out",
-        type=Path,
-        required=True,
-        metavar="DIR",
-        help="for notebooks, figures/ and claims.csv",
-    )
-    about = "set a parameter in the notebooks that declare it; may be repeated"
-    option(
-        "-p",
-        "--parameter",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("NAME", "VALUE"),
-        help=about,
-    )
-    option("--html", action="store_true", help="also write each notebook as a web page")
-    about = "the longest that one cell may take; default: %(default)s"
-    option("--timeout", type=int, default=CELL_TIMEOUT, metavar="SECONDS", help=about)
 
-    copy = commands.add_parser(
-        "notebooks", help="copy the bundled notebooks into a folder"
-    )
-    copy.add_argument(
-        "folder",
-        type=Path,
-        metavar="DIR",
-        help="notebooks that are already there are kept",
-    )
-    return parser
+@commands.command()
+@click.argument("requests", nargs=-1, metavar="[NOTEBOOK_OR_CLAIM]...")
+@click.option("--out", required=True, metavar="DIR", help="Where the results go.")
+@click.option(
+    "-p",
+    "--parameter",
+    nargs=2,
+    multiple=True,
+    metavar="NAME VALUE",
+    help="Set a parameter wherever it is declared. May be repeated.",
+)
+@click.option("--html", is_flag=True, help="Also write each notebook as a web page.")
+@click.option(
+    "--timeout",
+    default=CELL_TIMEOUT,
+    show_default=True,
+    metavar="SECONDS",
+    help="The longest that one cell may take.",
+)
+def reproduce(
+    requests: Sequence[str],
+    out: str,
+    parameter: Sequence[tuple[str, str]],
+    html: bool,
+    timeout: int,
+) -> int:
+    """Run notebooks or claims, and keep their results.
+
+    Give a bundled notebook's name, its beginning (03), a path, or a claim (S12).
+    With none, all bundled notebooks run.
+    """
+    whole_number("--timeout", timeout, 1, LONGEST_TIMEOUT)
+    with Status("Loading the library"):
+        tasks = plan(requests, dict(parameter))
+    folder = Path(out).expanduser().resolve()
+    return SUCCEEDED if run_tasks(tasks, folder, html, timeout) else FAILED
+
+
+@commands.command()
+@click.argument("folder", metavar="DIR")
+def notebooks(folder: str) -> int:
+    """Copy the bundled notebooks into a folder.
+
+    Files that are already there are kept.
+    """
+    copy_notebooks(Path(folder).expanduser())
+    return SUCCEEDED

@@ -1,7 +1,6 @@
-"""One claim without its notebook: its experiments under both presets, a figure and the verdicts."""
+"""One claim without its notebook: its experiments, a figure and the verdicts."""
 
 from pathlib import Path
-from typing import Any
 
 from ..notebook.show.of_anything import save_figure
 from ..notebook.show.of_claims import as_record
@@ -10,41 +9,36 @@ from ..replication import claim
 from ..replication.claims import run_experiments
 from ..replication.readings import PUBLISHED_RUNS, PUBLISHED_SEED, Reading, role
 from .kernel import NotebookError
-from .plan import ClaimTask
-from .verdict_files import Verdict
+from .plan import Task
+from .status import Status
+from .tables import Row
 
 
-def run_claim(task: ClaimTask, out: Path, cache: Path) -> Verdict:
+def run_claim(task: Task, scratch: Path, cache: Path) -> Row:
     chosen = claim(task.name)
-    published = {"seed": PUBLISHED_SEED, "runs": PUBLISHED_RUNS}
-    given: dict[str, Any] = (
-        dict.fromkeys(chosen.parameters) | published | task.parameters
-    )
-    print(f"    {chosen.text}", flush=True)
-    try:
-        results = {
-            preset: run_experiments(
-                chosen, Reading(preset, given["seed"], given["runs"], given), cache
-            )
-            for preset in chosen.presets
-        }
-    except ValueError as error:
-        raise NotebookError(str(error)) from error
+    given = dict.fromkeys(chosen.parameters)
+    given |= {"seed": PUBLISHED_SEED, "runs": PUBLISHED_RUNS} | task.parameters
+    print(f"    {chosen.text}")
 
-    draw = errors_figure if chosen.name == "S9" else curves_figure
-    title, folder = (
-        f"{chosen.name} ({chosen.year}, {chosen.where}). {chosen.text}",
-        out / "figures",
-    )
-    folder.mkdir(exist_ok=True)
-    save_figure(
-        folder,
-        chosen.name,
-        *draw(title, {role(preset): each for preset, each in results.items()}),
-    )
-
-    judgements = [chosen.judge(each, preset=preset) for preset, each in results.items()]
-    for judgement in judgements:
+    panels = {}
+    judgements = []
+    for preset in chosen.presets:
+        reading = Reading(preset, given["seed"], given["runs"], given)
+        with Status(f"Running {role(preset)}: {', '.join(chosen.experiments)}"):
+            try:
+                results = run_experiments(chosen, reading, cache)
+            except ValueError as error:
+                raise NotebookError(str(error)) from error
+            judgement = chosen.judge(results, preset=preset)
         print("    " + repr(judgement).replace("\n", "\n        "))
-    print(f"    The figure is {folder / chosen.name}.png", flush=True)
-    return as_record(judgements, given)
+        panels[role(preset)] = results
+        judgements.append(judgement)
+
+    with Status("Drawing the figure"):
+        draw = errors_figure if chosen.name == "S9" else curves_figure
+        title = f"{chosen.name} ({chosen.year}, {chosen.where}). {chosen.text}"
+        figure, numbers = draw(title, panels)
+        folder = scratch / "figures"
+        folder.mkdir()
+        save_figure(folder, chosen.name, figure, numbers)
+        return as_record(judgements, given)

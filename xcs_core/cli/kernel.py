@@ -1,12 +1,15 @@
-"""Running one notebook through papermill, in the interpreter that is running this code."""
+"""Running one notebook through papermill, in the interpreter that runs this code."""
 
 import logging
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+from .status import Status
 
 CELL_TIMEOUT = 3600
 Values = Mapping[str, Any]
@@ -18,7 +21,7 @@ class NotebookError(Exception):
 
 @contextmanager
 def shared_cache() -> Iterator[dict[str, str]]:
-    """The environment in which several notebooks compute a run that they have in common only once."""
+    """The environment in which notebooks compute a run that they share only once."""
     with TemporaryDirectory(prefix="xcs-core-", ignore_cleanup_errors=True) as folder:
         yield {"XCS_CORE_CACHE": os.environ.get("XCS_CORE_CACHE") or folder}
 
@@ -30,44 +33,61 @@ def execute(
     environment: Values,
     timeout: int = CELL_TIMEOUT,
 ) -> None:
-    """Write the executed notebook to `target`, as far as it gets. The kernel works in the current folder."""
-    # Jupyter takes a second to import, which --help and a refusal should not have to wait for.
-    import papermill
-    from nbclient.exceptions import CellTimeoutError
+    """Write the notebook to `target` as far as it gets. It runs in this folder."""
+    with _CellStatus("Starting Jupyter") as status:
+        # These take a second, for which --help and a refusal should not wait.
+        import papermill
+        from nbclient.exceptions import CellTimeoutError
 
-    # The names have been checked. papermill calls one unknown if its default has a second "=".
-    logging.getLogger("papermill").addFilter(_is_not_about_a_parameter)
-    try:
-        papermill.execute_notebook(
-            _literal(source),
-            _literal(target),
-            dict(parameters),
-            kernel_name="python3",
-            language="python",
-            kernel_manager_class=_own_kernel(environment),
-            # The kernel's own log has a notice at every start, and a traceback at Ctrl-C.
-            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
-            execution_timeout=timeout,
-            progress_bar={"desc": source.stem, "leave": False, "disable": None},
-        )
-    except papermill.PapermillExecutionError as error:
-        raise NotebookError(
-            f"In [{error.exec_count}]: {error.ename}: {error.evalue}"
-        ) from error
-    except CellTimeoutError as error:
-        raise NotebookError(
-            f"A cell took more than {timeout} s. --timeout allows more."
-        ) from error
-    except (
-        Exception
-    ) as error:  # a dead kernel, a malformed notebook: the next notebook may still run
-        raise NotebookError(f"{type(error).__name__}: {error}") from error
+        logging.getLogger("papermill").addFilter(_is_not_about_a_parameter)
+        try:
+            executed = papermill.execute_notebook(
+                _literal(source),
+                _literal(target),
+                dict(parameters),
+                kernel_name="python3",
+                language="python",
+                kernel_manager_class=_own_kernel(environment),
+                # The kernel logs a notice at every start, and a traceback at Ctrl-C.
+                extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
+                execution_timeout=timeout,
+                progress_bar=False,
+                on_notebook_start=status.count_cells,
+                on_cell_start=status.begin_cell,
+            )
+        except papermill.PapermillExecutionError as error:
+            cause = f"In [{error.exec_count}]: {error.ename}: {error.evalue}"
+            raise NotebookError(cause) from error
+        except CellTimeoutError as error:
+            cause = f"A cell took more than {timeout} s. --timeout allows more."
+            raise NotebookError(cause) from error
+        except Exception as error:  # a dead kernel, say: the next notebook may run
+            raise NotebookError(f"{type(error).__name__}: {error}") from error
+
+    for cell in executed.cells:
+        if cell.metadata.papermill.exception:  # papermill lets sys.exit(0) pass
+            raise NotebookError(f"In [{cell.execution_count}]: stopped by sys.exit.")
+
+
+class _CellStatus(Status):
+    """Says which cell is running, and under which heading it stands."""
+
+    _heading = ""
+
+    def count_cells(self, notebook: Any) -> None:
+        self._cells = len(notebook.cells)
+
+    def begin_cell(self, cell: Any, cell_index: int) -> None:
+        if cell.cell_type == "markdown":
+            for heading in re.findall(r"^#+ (.*)", cell.source, re.MULTILINE):
+                self._heading = f": {heading}"
+        self.begin(f"Cell {cell_index + 1} of {self._cells}{self._heading}")
 
 
 def _is_not_about_a_parameter(record: logging.LogRecord) -> bool:
-    return not record.getMessage().startswith(
-        ("Passed unknown parameter", "Unable to parse line")
-    )
+    """papermill calls a checked name unknown if its default has a second "="."""
+    complaints = ("Passed unknown parameter", "Unable to parse line")
+    return not record.getMessage().startswith(complaints)
 
 
 def _literal(path: Path) -> str:
@@ -81,7 +101,7 @@ def _own_kernel(environment: Values) -> type:
 
     class OwnKernel(AsyncKernelManager):
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            # With nowhere to look for the user's kernels, "python3" can only mean sys.executable.
+            # With no folders of kernels to look in, "python3" means sys.executable.
             self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
             await super().start_kernel(**options, env={**os.environ, **environment})
 

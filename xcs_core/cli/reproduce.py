@@ -1,87 +1,98 @@
-"""`xcs-core reproduce`: run claims and notebooks one after another, and gather what they find."""
+"""`xcs-core reproduce`: run claims and notebooks in turn, and gather what they find.
 
+Each works in a scratch folder. Its results reach the output only once it has finished.
+"""
+
+import json
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from .kernel import NotebookError, execute, shared_cache
-from .plan import ClaimTask, NotebookTask
-from .verdict_files import Verdict, take_verdicts, write_claims
+from .output import OutputFolder
+from .plan import Task
+from .status import Status
+from .tables import CLAIMS, PARTS, Row, update_tables
 
 
-def reproduce(
-    jobs: list[NotebookTask | ClaimTask], out: Path, *, html: bool, timeout: int
-) -> bool:
-    """Run every job, whatever happens to the others, and say whether all of them succeeded."""
-    out.mkdir(parents=True, exist_ok=True)
-    take_verdicts(out)  # left by an earlier command
-    verdicts: list[Verdict] = []
-    write_claims(verdicts, out)
-
-    failed, executed = [], []
-    with shared_cache() as cache:
-        environment = {**cache, "XCS_CORE_OUTPUT": str(out)}
-        try:
-            for position, job in enumerate(jobs, start=1):
-                print(f"[{position}/{len(jobs)}] {job.name}", flush=True)
+def run_tasks(tasks: list[Task], folder: Path, html: bool, timeout: int) -> bool:
+    """Run every task, whatever happens to the others, and say whether all went well."""
+    notebooks = [task.file_name for task in tasks if task.notebook]
+    out = OutputFolder(folder, needed=[CLAIMS, PARTS, *notebooks])
+    verdicts: list[Row] = []
+    failed = []
+    needing_pages = []
+    try:
+        with shared_cache() as cache:
+            for position, task in enumerate(tasks, start=1):
+                print(f"[{position}/{len(tasks)}] {task.name}")
                 try:
-                    if isinstance(job, ClaimTask):
-                        from .judging import run_claim  # slow to import
-
-                        verdicts.append(
-                            run_claim(job, out, Path(cache["XCS_CORE_CACHE"]))
-                        )
-                        if html:
-                            print(
-                                "    A claim has no web page: --html makes one of each notebook."
-                            )
-                    else:
-                        if html:  # an earlier page must not pass for that of a notebook that fails
-                            job.target.with_suffix(".html").unlink(missing_ok=True)
-                        verdicts += _run(job, out, environment, timeout)
-                        executed.append(job.target)
+                    verdicts += _run(task, out, cache, timeout)
                 except NotebookError as error:
-                    failed.append(job.name)
-                    print(f"    {job.name} failed. {error}", file=sys.stderr)
-                write_claims(
-                    verdicts, out
-                )  # each time, so that Ctrl-C loses nothing finished
-        finally:
-            without_page = _write_pages(executed, out) if html and executed else []
+                    failed.append(task.name)
+                    print(f"    {task.name} failed. {error}", file=sys.stderr)
+                    continue
+                update_tables(verdicts, out)
+                has_page = out.is_own(folder / f"{task.name}.html")
+                if task.notebook and (html or has_page):
+                    needing_pages.append(out.place_for(task.file_name))
+                elif html:
+                    print("    A claim has no web page: --html is for notebooks.")
+    finally:
+        has_all_pages = not needing_pages or _write_pages(needing_pages, out)
 
-    print(
-        f"{len(jobs) - len(failed)} of {len(jobs)} ran to the end. See {out}",
-        flush=True,
-    )
+    print(f"{len(tasks) - len(failed)} of {len(tasks)} ran to the end. See {folder}")
     if failed:
         print(f"Failed: {', '.join(failed)}", file=sys.stderr)
-    return not (failed or without_page)
+    return has_all_pages and not failed and not out.had_to_rename
 
 
 def _run(
-    job: NotebookTask, out: Path, environment: dict[str, str], timeout: int
-) -> list[Verdict]:
+    task: Task, out: OutputFolder, cache: dict[str, str], timeout: int
+) -> list[Row]:
     start = time.monotonic()
-    try:
-        execute(job.source, job.target, job.parameters, environment, timeout)
-    finally:
-        verdicts = take_verdicts(out)
-    print(f"    done in {time.monotonic() - start:.0f} s", flush=True)
+    with TemporaryDirectory(prefix="xcs-core-", ignore_cleanup_errors=True) as name:
+        scratch = Path(name)
+        if task.notebook:
+            executed = scratch / task.file_name
+            environment = cache | {"XCS_CORE_OUTPUT": name}
+            unfinished = out.root / f"{task.name}.unfinished.ipynb"
+            try:
+                execute(task.notebook, executed, task.parameters, environment, timeout)
+            except (NotebookError, KeyboardInterrupt):
+                if executed.exists():
+                    kept = out.write(unfinished.name, executed.read_bytes())
+                    print(f"    As far as it got: {kept}")
+                raise
+            if out.is_own(unfinished):
+                unfinished.unlink()
+            verdicts = _take_verdicts(scratch)
+        else:
+            with Status("Loading the library"):
+                from .judging import run_claim
+
+            verdicts = [run_claim(task, scratch, Path(cache["XCS_CORE_CACHE"]))]
+
+        for path in sorted(scratch.rglob("*")):
+            if path.is_file():
+                written = out.write(path.relative_to(scratch), path.read_bytes())
+                if path.name == f"{task.name}.png":
+                    print(f"    The figure is {written}")
+    print(f"    done in {time.monotonic() - start:.0f} s")
     return verdicts
 
 
-def _write_pages(notebooks: list[Path], out: Path) -> list[Path]:
-    """Returns the notebooks that got no page."""
-    from .pages import Pages  # slow to import, and seldom needed
+def _take_verdicts(scratch: Path) -> list[Row]:
+    verdicts = []
+    for path in sorted(scratch.glob("verdicts/*.json")):
+        verdicts.append(json.loads(path.read_bytes()))
+        path.unlink()
+    return verdicts
 
-    pages, failed = Pages(notebooks, out), []
-    for notebook in notebooks:
-        try:
-            pages.write(notebook)
-        except Exception as error:  # nbconvert's templates can raise anything
-            failed.append(notebook)
-            print(
-                f"{notebook.stem} has no web page. {type(error).__name__}: {error}",
-                file=sys.stderr,
-            )
-    return failed
+
+def _write_pages(notebooks: list[Path], out: OutputFolder) -> bool:
+    with Status("Loading nbconvert"):
+        from .pages import Pages
+
+    return Pages(notebooks, out).write_all()

@@ -1,4 +1,4 @@
-"""What the notebooks share: their parameters, their stored studies, their displays and their sliders."""
+"""What the notebooks share: parameters, stored studies, displays and sliders."""
 
 import lazy_loader
 

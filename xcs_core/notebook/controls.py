@@ -21,29 +21,22 @@ SLIDERS: dict[str, tuple[str, float, float, float]] = {
     "runs": ("runs", 1, 30, 1),
     "seed": ("seed", 0, 99, 1),
 }
-LABEL_WIDTH = {"description_width": "8.5em"}
+LABEL_WIDTH = "8.5em"
 
 
 def control(name: str, start: Any) -> Any:
-    """A list or a dict makes a menu, a bool a tick box, and a number a slider that reports when let go."""
-    look: Any = {
-        "style": LABEL_WIDTH,
-        "layout": {"width": "26em"},
-        "description": name.replace("_", " "),
-    }
+    """A list or a dict makes a menu, a bool a tick box, and a number a slider."""
+    label = name.replace("_", " ")
     if isinstance(start, list | dict):
-        made = widgets.Dropdown(options=start, **look)
+        widget = widgets.Dropdown(options=start)
     elif isinstance(start, bool):
-        made = widgets.Checkbox(value=start, **look)
+        widget = widgets.Checkbox(start)
     else:
-        look["description"], low, high, step = SLIDERS[name]
-        look |= {
-            "min": min(low, start),
-            "max": max(high, start),
-            "step": step,
-            "continuous_update": False,
-        }
-        made = (widgets.FloatSlider if isinstance(step, float) else widgets.IntSlider)(
-            start, **look
-        )
-    return made.add_class(f"xcs-{name}")
+        label, low, high, step = SLIDERS[name]
+        slider = widgets.FloatSlider if isinstance(step, float) else widgets.IntSlider
+        widget = slider(start, min=min(low, start), max=max(high, start), step=step)
+        widget.continuous_update = False
+    widget.description = label
+    widget.style.description_width = LABEL_WIDTH
+    widget.layout.width = "26em"
+    return widget.add_class(f"xcs-{name}")

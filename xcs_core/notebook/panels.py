@@ -1,4 +1,4 @@
-"""A panel of sliders that reruns an experiment. It computes only when touched, and in the background."""
+"""Sliders that rerun an experiment, only when touched and in the background."""
 
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
@@ -19,33 +19,31 @@ from ..replication.readings import maze_settings
 from ..results.result import Result
 from ..runs.parallel import is_compiled, listener
 from ..settings import Schedule
-from .controls import LABEL_WIDTH, control
-from .setups import Q_LEARNING, Setup
+from .controls import control
+from .setups import Q_LEARNING, Learners, Setup
 from .show.of_anything import as_png
 from .show.of_results import scores
-from .worker import Cancelled, Task, Worker, on_interrupt_or_reload
+from .worker import Task, Worker, on_interrupt_or_reload
 
-NOT_LEARNER_SETTINGS = (
-    "preset",
-    "maze",
-    "slip",
-    "problems",
-    "runs",
-    "seed",
-    *Noise._fields,
-)
+NOT_SETTINGS = ("preset", "maze", "slip", "problems", "runs", "seed", *Noise._fields)
 CHARTS = {"steps": curves_figure, "error": errors_figure}
 RULES_SHOWN = 12
-# A saved notebook keeps this note and loses the widget. A live widget hides the note.
-NOTE = """<span class="xcs-note">{}</span><style>.jp-OutputArea:has(.xcs-live) .xcs-note,
-.jp-OutputArea:has(.xcs-note):not(:has(.xcs-live)) .jupyter-widgets {{display: none}}</style>"""
+RUNNING = "Running…"
+LOADING = "Loading the learner, in up to half a minute…"
+# A saved notebook keeps the note and loses the widget. A live widget hides the note.
+NOTE_STYLE = (
+    "<style>.jp-OutputArea:has(.xcs-live) .xcs-note,\n"
+    ".jp-OutputArea:has(.xcs-note):not(:has(.xcs-live)) .jupyter-widgets "
+    "{display: none}</style>"
+)
 
 
 class Panel:
     """`compare` maps a label to changes of the preset, or to None for Q-learning.
 
-    Each keyword makes a control that starts at its value: `preset` and `maze` take a list of names, or
-    names by label. The others are `slip`, `problems`, `runs`, `seed`, `with_noise`'s and the learner's.
+    Each keyword makes a control that starts at its value. `preset` and `maze` take a
+    list of names, or names by label. The others are `slip`, `problems`, `runs`, `seed`,
+    the arguments of `with_noise` and the learner's settings.
     """
 
     _shown: ClassVar[list[Self]] = []
@@ -59,31 +57,26 @@ class Panel:
         slippery_cells: Sequence[Cell] | None = None,
         **start: Any,
     ) -> None:
-        self._compare, self._final_tests = compare, final_tests
+        self._compare = compare
         self._chart = CHARTS[one_of("chart", chart, CHARTS)]
-        self._slippery_cells = None if slippery_cells is None else tuple(slippery_cells)
+        self._final_tests = final_tests
+        self._slippery_cells = None if slippery_cells is None else list(slippery_cells)
+        self._worker = Worker()
+        self._problems_done = 0
         self.results: dict[str, Result] = {}
-        start = start | {
-            name: value
-            for name, value in (("runs", 2), ("seed", 0))
-            if name not in start
-        }
+
+        start.setdefault("runs", 2)
+        start.setdefault("seed", 0)
         self.controls = {name: control(name, value) for name, value in start.items()}
         for each in self.controls.values():
             each.observe(self._touched, "value")
-        self._worker, self._problems_done = Worker(), 0
-        self._run_button = widgets.Button(description="Run", button_style="primary")
-        self._run_button.on_click(self._touched)
-        self._stop_button = widgets.Button(description="Stop", disabled=True).add_class(
-            "xcs-stop"
-        )
-        self._stop_button.on_click(self.stop)
+        self._stop_button = widgets.Button(description="Stop", disabled=True)
+        self._stop_button.add_class("xcs-stop").on_click(self.stop)
         self.progress = widgets.FloatProgress(
-            max=1, layout=widgets.Layout(width="10em", flex="none")
+            max=1, layout={"width": "10em", "flex": "none"}
         )
-        self.status = widgets.HTML("Move a slider, or press Run.").add_class(
-            "xcs-status"
-        )
+        self.status = widgets.HTML("Move a slider, or press Run.")
+        self.status.add_class("xcs-status")
         self.picture = hidden_image()
         self.numbers = widgets.HTML().add_class("xcs-numbers")
         self.code = widgets.HTML()
@@ -92,39 +85,38 @@ class Panel:
         return "Sliders: run this cell in JupyterLab to use them."
 
     def _ipython_display_(self) -> None:
-        several = [
-            each
-            for each in self.controls.values()
-            if len(getattr(each, "options", "..")) > 1
-        ]
-        _stop_all()  # this cell's earlier panel is gone from the page, and its Stop button with it
+        _stop_all()  # this cell's earlier panel has left the page, with its Stop button
         Panel._shown.append(self)
         on_interrupt_or_reload(_stop_all)
-        controls = widgets.Box(several, layout={"flex_flow": "row wrap"})
-        buttons = widgets.HBox([self._run_button, self._stop_button, self.progress])
-        code = widgets.Accordion([self.code], titles=["The code that reproduces this"])
-        found = [self.status, self.picture, self.numbers, *self._outputs()]
-        _display([controls, *self._inputs(), buttons, *found, code], repr(self))
+        choices = [each for each in self.controls.values() if _offers_a_choice(each)]
+        run_button = widgets.Button(description="Run", button_style="primary")
+        run_button.on_click(self._touched)
+        rows = [
+            widgets.Box(choices, layout={"flex_flow": "row wrap"}),
+            *self._inputs(),
+            widgets.HBox([run_button, self._stop_button, self.progress]),
+            self.status,
+            self.picture,
+            self.numbers,
+            *self._outputs(),
+            widgets.Accordion([self.code], titles=["The code that reproduces this"]),
+        ]
+        _display(rows, repr(self))
 
     def setup(self) -> Setup:
-        values = {name: each.value for name, each in self.controls.items()}
-        shared = maze_settings(values["preset"], load_maze(values["maze"]).name)
-        shared |= {
-            name: value
-            for name, value in values.items()
-            if name not in NOT_LEARNER_SETTINGS
-        }
+        values = self._values()
+        preset = values["preset"]
+        shared = maze_settings(preset, load_maze(values["maze"]).name)
+        shared |= {name: values[name] for name in values if name not in NOT_SETTINGS}
         learners = {
-            label: (Q_LEARNING, {})
-            if changed is None
-            else (values["preset"], {**shared, **changed})
-            for label, changed in self._compare.items()
+            label: (Q_LEARNING, {}) if own is None else (preset, {**shared, **own})
+            for label, own in self._compare.items()
         }
         return self._setup(values["maze"], learners)
 
-    def refresh(self, *_: Any) -> None:
+    def refresh(self) -> None:
         """Run with the controls as they are, and wait for the result."""
-        self._touched(None)
+        self._start(preview=False)
         self.wait()
 
     def wait(self) -> None:
@@ -138,98 +130,100 @@ class Panel:
         self._worker.cancel()
         self._clear("Stopped.")
 
-    def _setup(
-        self, source: str, learners: Mapping[str, tuple[str, Mapping[str, Any]]]
-    ) -> Setup:
-        values = {name: each.value for name, each in self.controls.items()}
+    def _values(self) -> dict[str, Any]:
+        return {name: each.value for name, each in self.controls.items()}
+
+    def _setup(self, maze_source: str, learners: Learners) -> Setup:
+        values = self._values()
         schedule = Schedule(problems=values["problems"], final_tests=self._final_tests)
-        slip = round(values.get("slip", 0.0), 10)
-        noise = {
-            name: round(values[name], 10) for name in Noise._fields if values.get(name)
-        }
-        runs, seed = values["runs"], values["seed"]
+        noisy = filter(values.get, Noise._fields)
+        # A slider's steps add up to 0.30000000000000004.
         return Setup(
-            source, slip, self._slippery_cells, learners, schedule, runs, seed, noise
+            maze_source,
+            slip=round(values.get("slip", 0.0), 10),
+            slippery_cells=self._slippery_cells,
+            noise={name: round(values[name], 10) for name in noisy},
+            learners=learners,
+            schedule=schedule,
+            runs=values["runs"],
+            seed=values["seed"],
         )
 
     def _touched(self, _change: Any) -> None:
-        self._worker.cancel()
-        self.status.value = (
-            "Running…"
-            if is_compiled()
-            else "Loading the learner, in up to half a minute…"
-        )
-        self.progress.value, self._stop_button.disabled = 0, False
-        self._worker.start(self._compute)
+        self._start(preview=True)
 
-    def _compute(self, task: Task) -> None:
-        """On the worker's thread: show the beginning of the curves at once, and then the whole."""
+    def _start(self, preview: bool) -> None:
+        self._worker.cancel()
+        self._problems_done = 0
+        self.progress.value = 0
+        self.status.value = RUNNING if is_compiled() else LOADING
+        self._stop_button.disabled = False
+        self._worker.start(partial(self._compute, preview))
+
+    def _compute(self, preview: bool, task: Task) -> None:
+        """On the worker's thread, where nobody else would ever see an error."""
+        task.check()
         notes: list[str] = []
         notices.collected.set(notes)
         try:
-            setup, caption = self.setup(), self._caption()
-            listener.set(lambda _: task.check())
-            beginning = as_png(
-                self._chart(f"The beginning of: {caption}", setup.run(preview=True))[0]
-            )
-            with task.showing():
-                self._clear("Running…", running=True)
-                show_image(self.picture, beginning)
+            setup = self.setup()
+            caption = self._caption()
+            if preview:
+                self._show_beginning(setup, caption, task)
             listener.set(partial(self._advance, task, setup.total_problems()))
             results = setup.run()
-            listener.set(lambda _: task.check())
-            picture, show_details = (
-                as_png(self._chart(caption, results)[0]),
-                self._details(results),
-            )
+            listener.set(task.check)
+            picture = self._draw(caption, results)
             numbers = html_table(pd.DataFrame(scores(results)))
+            show_details = self._details(results)
             with task.showing():
-                self.results, self.numbers.value = results, numbers
+                self.results = results
+                self.numbers.value = numbers
                 self.code.value = f"<pre>{escape(setup.code())}</pre>"
                 show_image(self.picture, picture)
                 show_details()
                 self.status.value = escape(" ".join(["Done.", *dict.fromkeys(notes)]))
                 self._stop_button.disabled = True
-        except Cancelled:
-            raise
-        except Exception as error:  # on this thread, nobody else would ever see it
-            name = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-            cause = error.cause if isinstance(error, AdvisedError) else error
-            with task.showing():
-                self._clear(
-                    f"<b style='color: {VERMILION}'>{escape(f'{name}{cause}')}</b>"
-                )
+        except Exception as error:
+            with task.showing():  # which raises again if the error is Cancelled
+                self._clear(f"<b style='color: {VERMILION}'>{_describe(error)}</b>")
+
+    def _show_beginning(self, setup: Setup, caption: str, task: Task) -> None:
+        listener.set(task.check)
+        picture = self._draw(f"The beginning of: {caption}", setup.beginning().run())
+        with task.showing():
+            self._clear(RUNNING, running=True)
+            show_image(self.picture, picture)
+
+    def _draw(self, title: str, results: dict[str, Result]) -> bytes:
+        figure, _ = self._chart(title, results)
+        return as_png(figure)
 
     def _advance(self, task: Task, total: int, problems: int) -> None:
-        task.check()
-        self._problems_done += problems
-        if (share := self._problems_done / total) >= min(self.progress.value + 0.02, 1):
-            with task.showing():
-                self.progress.value = share
+        with task.showing():
+            self._problems_done += problems
+            # Only a new value is sent to the page.
+            self.progress.value = round(self._problems_done / total, 2)
 
     def _clear(self, status: str, running: bool = False) -> None:
-        self.results, self._problems_done = {}, 0
-        self.picture.layout.display, self.numbers.value, self.code.value = (
-            "none",
-            "",
-            "",
-        )
-        self.status.value, self.progress.value, self._stop_button.disabled = (
-            status,
-            0,
-            not running,
-        )
+        self.results = {}
+        self.picture.layout.display = "none"
+        self.numbers.value = ""
+        self.code.value = ""
+        self.status.value = status
+        self.progress.value = 0
+        self._stop_button.disabled = not running
 
     def _caption(self) -> str:
-        """The settings, as the controls show them."""
-        shown = [
-            f"{each.description} {getattr(each, 'label', None) or _brief(each.value)}".replace(
-                " ", "\xa0"
-            )
-            for each in self.controls.values()
-            if not each.disabled and each.value is not None
-        ]
-        return textwrap.fill(", ".join(shown), 72)
+        """The settings, as the controls show them. No line breaks inside one."""
+        settings = []
+        for each in self.controls.values():
+            if each.disabled or each.value is None:
+                continue
+            value = getattr(each, "label", each.value)
+            text = f"{value:g}" if isinstance(value, float) else value
+            settings.append(f"{each.description} {text}".replace(" ", "\xa0"))
+        return textwrap.fill(", ".join(settings), 72)
 
     def _details(self, results: Mapping[str, Result]) -> Callable[[], None]:
         """Prepare whatever else there is to see, and return what shows it."""
@@ -243,44 +237,57 @@ class Panel:
 
 
 class Snapshots:
-    """A slider across a run's snapshots, which shows the most numerous rules of each."""
+    """A slider across a run's snapshots, which shows each one's most numerous rules."""
 
     def __init__(self, result: Result, run: int = 0) -> None:
         self._rules = result.snapshots(run)
         self.slider = widgets.SelectionSlider(
             options=self._rules["problems"].unique().tolist(),
             description="after problem",
-            style=LABEL_WIDTH,
+            style={"description_width": "initial"},
+            layout={"width": "36em"},
         )
-        self.slider.layout.width = "36em"
         self.table = widgets.HTML()
         self.slider.observe(self._show, "value")
-        self._show(None)
+        self._show()
 
     def _ipython_display_(self) -> None:
-        _display(
-            [self.slider, self.table],
-            "A slider: run this cell in JupyterLab to use it.",
-        )
+        note = "A slider: run this cell in JupyterLab to use it."
+        _display([self.slider, self.table], note)
 
-    def _show(self, _change: Any) -> None:
+    def _show(self, *_: Any) -> None:
         rules = self._rules[self._rules["problems"] == self.slider.value]
-        shown = rules.drop(columns=["problems", "noise", "set_size"]).head(RULES_SHOWN)
-        table = html_table(shown).replace(
-            "<table", "<table style='font-family: monospace'", 1
-        )
-        self.table.value = (
-            f"The {len(shown)} most numerous of {len(rules)} rules.{table}"
-        )
+        rules = rules.drop(columns=["problems", "noise", "set_size"])
+        self.table.value = most_numerous(rules, RULES_SHOWN)
 
 
-def _display(children: list[Any], note: str) -> None:
-    display({"text/html": NOTE.format(note), "text/plain": note}, raw=True)
-    display(
-        widgets.VBox(children).add_class("xcs-live")._repr_mimebundle_()
-        | {"text/plain": ""},
-        raw=True,
-    )
+def hidden_image() -> Any:
+    layout = {"display": "none", "max_width": "800px", "object_fit": "contain"}
+    return widgets.Image(layout=layout)
+
+
+def show_image(image: Any, png: bytes) -> None:
+    image.value = png
+    image.layout.display = None
+
+
+def html_table(frame: pd.DataFrame, style: str = "") -> str:
+    table = frame.to_html(index=False, border=0, float_format="{:.2f}".format)
+    style += "max-height: 26em; overflow: auto"
+    return f"<div class='jp-RenderedHTMLCommon' style='{style}'>{table}</div>"
+
+
+def most_numerous(rules: pd.DataFrame, most: int) -> str:
+    shown = rules.head(most)
+    table = html_table(shown, "font-family: monospace; ")
+    return f"The {len(shown)} most numerous of {len(rules)} rules.{table}"
+
+
+def _display(rows: list[Any], note: str) -> None:
+    html = f'<span class="xcs-note">{note}</span>{NOTE_STYLE}'
+    display({"text/html": html, "text/plain": note}, raw=True)
+    box = widgets.VBox(rows).add_class("xcs-live")
+    display(box._repr_mimebundle_() | {"text/plain": ""}, raw=True)
 
 
 def _stop_all(*_: Any) -> None:
@@ -289,22 +296,13 @@ def _stop_all(*_: Any) -> None:
             panel.stop()
 
 
-def hidden_image() -> Any:
-    return widgets.Image(
-        layout=widgets.Layout(display="none", max_width="800px", object_fit="contain")
-    )
+def _offers_a_choice(widget: Any) -> bool:
+    return not isinstance(widget, widgets.Dropdown) or len(widget.options) > 1
 
 
-def show_image(image: Any, png: bytes) -> None:
-    image.value, image.layout.display = png, None
-
-
-def html_table(frame: pd.DataFrame) -> str:
-    table = frame.to_html(
-        index=False, border=0, float_format="{:.2f}".format, escape=True
-    )
-    return f"<div class='jp-RenderedHTMLCommon' style='max-height: 26em; overflow: auto'>{table}</div>"
-
-
-def _brief(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)
+def _describe(error: Exception) -> str:
+    if isinstance(error, AdvisedError):
+        return escape(error.cause)
+    if isinstance(error, ValueError):
+        return escape(str(error))
+    return escape(f"{type(error).__name__}: {error}")

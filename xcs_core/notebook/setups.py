@@ -1,8 +1,8 @@
-"""What a panel's controls ask for: something to run, and the code that runs the same."""
+"""What a panel's controls ask for: something to run, and code that runs the same."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from ..mazes import BUNDLED, Cell, Maze, load_maze
 from ..results.result import Result
@@ -11,96 +11,85 @@ from ..settings import XCS, LearnerSettings, QLearning, Schedule, changes, keywo
 
 Q_LEARNING = "q_learning"
 PREVIEW_SHARE = 0.15
+# For each label: a preset's name or Q_LEARNING, and the changes to it.
+Learners = Mapping[str, tuple[str, Mapping[str, Any]]]
+# The code says my_maze because `maze` is a notebook's parameter.
+CODE = """import xcs_core as xc
+
+my_maze = {maze}
+schedule = xc.Schedule({schedule})
+learners = {{
+{learners}}}
+results = {{name: xc.run(learner, my_maze, schedule, runs={runs}, seed={seed}) \\
+for name, learner in learners.items()}}
+xc.compare(results)"""
 
 
 @dataclass(frozen=True)
 class Setup:
-    """`learners` maps a label to a preset's name (or Q_LEARNING) and the changes to it."""
-
     maze_source: str  # a bundled name, or a grid
     slip: float
-    slippery_cells: tuple[Cell, ...] | None
-    learners: Mapping[str, tuple[str, Mapping[str, Any]]]
+    slippery_cells: list[Cell] | None
+    noise: Mapping[str, Any]
+    learners: Learners
     schedule: Schedule
     runs: int
     seed: int
-    noise: Mapping[str, float]
 
     def maze(self) -> Maze:
-        source = self.maze_source
-        maze = load_maze(source) if source in BUNDLED else Maze.from_text(source)
-        return maze.with_slip(self.slip, cells=self.slippery_cells).with_noise(
-            **self.noise
-        )  # type: ignore[arg-type]
+        read = load_maze if self.maze_source in BUNDLED else Maze.from_text
+        maze = read(self.maze_source).with_slip(self.slip, cells=self.slippery_cells)
+        return maze.with_noise(**self.noise)
 
     def learner(self, label: str) -> LearnerSettings:
         preset, changed = self.learners[label]
         return QLearning() if preset == Q_LEARNING else XCS.preset(preset, **changed)
 
     def total_problems(self) -> int:
-        return (
-            len(self.learners)
-            * self.runs
-            * (self.schedule.problems + self.schedule.final_tests)
-        )
+        per_run = self.schedule.problems + self.schedule.final_tests
+        return len(self.learners) * self.runs * per_run
 
-    def run(self, preview: bool = False) -> dict[str, Result]:
-        """A preview is the beginning of the first two runs, so the full curves only add to it."""
-        maze, schedule, runs = self.maze(), self.schedule, self.runs
-        if preview:
-            problems = min(
-                schedule.problems, 1 + int(PREVIEW_SHARE * schedule.problems), 1000
-            )
-            tests = 0 if problems else min(schedule.final_tests, 300)
-            schedule, runs = (
-                schedule.replace(problems=problems, final_tests=tests),
-                min(runs, 2),
-            )
+    def beginning(self) -> Self:
+        """The start of the first two runs, so that the full curves only add to it."""
+        whole = self.schedule
+        problems = min(whole.problems, 1 + int(PREVIEW_SHARE * whole.problems), 1000)
+        final_tests = 0 if problems else min(whole.final_tests, 300)
+        schedule = whole.replace(problems=problems, final_tests=final_tests)
+        return replace(self, schedule=schedule, runs=min(self.runs, 2))
+
+    def run(self) -> dict[str, Result]:
+        experiment = (self.maze(), self.schedule, self.runs, self.seed)
         return {
-            label: run(
-                self.learner(label), maze, schedule, runs, self.seed, progress=False
-            )
+            label: run(self.learner(label), *experiment, progress=False)
             for label in self.learners
         }
 
     def code(self) -> str:
-        source = self.maze_source
-        maze = (
-            f"xc.load_maze({source!r})"
-            if source in BUNDLED
-            else f"xc.Maze.from_text({source!r})"
+        learners = [
+            f"    {label!r}: {self._learner_code(label)},\n" for label in self.learners
+        ]
+        return CODE.format(
+            maze=self._maze_code(),
+            schedule=", ".join(keywords(changes(self.schedule))),
+            learners="".join(learners),
+            runs=self.runs,
+            seed=self.seed,
         )
+
+    def _maze_code(self) -> str:
+        read = "load_maze" if self.maze_source in BUNDLED else "Maze.from_text"
+        code = f"xc.{read}({self.maze_source!r})"
         if self.slip:
-            cells = (
-                f", cells={list(self.slippery_cells)}" if self.slippery_cells else ""
-            )
-            maze += f".with_slip({self.slip!r}{cells})"
-        maze += f".with_noise({', '.join(keywords(self.noise))})" * bool(self.noise)
-        lines = [
-            "import xcs_core as xc",
-            "",
-            f"my_maze = {maze}",
-        ]  # maze is a notebook's parameter
-        lines += [
-            f"schedule = xc.Schedule({', '.join(keywords(changes(self.schedule)))})",
-            "learners = {",
-        ]
-        for label, (preset, _) in self.learners.items():
-            changed = (
-                {}
-                if preset == Q_LEARNING
-                else changes(self.learner(label), XCS.preset(preset))
-            )
-            arguments = ", ".join([repr(preset), *keywords(changed)])
-            call = (
-                "xc.QLearning()"
-                if preset == Q_LEARNING
-                else f"xc.XCS.preset({arguments})"
-            )
-            lines.append(f"    {label!r}: {call},")
-        call = f"xc.run(learner, my_maze, schedule, runs={self.runs}, seed={self.seed})"
-        lines += [
-            "}",
-            f"results = {{name: {call} for name, learner in learners.items()}}",
-        ]
-        return "\n".join([*lines, "xc.compare(results)"])
+            cells = f", cells={self.slippery_cells}" if self.slippery_cells else ""
+            code += f".with_slip({self.slip!r}{cells})"
+        if self.noise:
+            code += f".with_noise({', '.join(keywords(self.noise))})"
+        return code
+
+    def _learner_code(self, label: str) -> str:
+        preset, _ = self.learners[label]
+        if preset == Q_LEARNING:
+            return "xc.QLearning()"
+        changed = changes(self.learner(label), XCS.preset(preset))
+        arguments = ", ".join([repr(preset), *keywords(changed)])
+        return f"xc.XCS.preset({arguments})"

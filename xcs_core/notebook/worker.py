@@ -1,5 +1,7 @@
-"""Work in the background, so that the kernel stays free to hear the next slider or the Stop button."""
+"""Work in the background, so that the kernel stays free to hear a slider or Stop."""
 
+import asyncio
+import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -21,10 +23,11 @@ class Task:
     """One request's right to go on, and to show what it finds."""
 
     def __init__(self) -> None:
-        self._cancelled, self._showing = False, threading.Lock()
+        self._cancelled = False
+        self._showing = threading.Lock()
 
-    def check(self) -> None:
-        # Python waits for this thread before it exits, so the end of the main one cancels too.
+    def check(self, *_: object) -> None:
+        # Python waits for this thread before it exits, so the main one's end cancels.
         if self._cancelled or not threading.main_thread().is_alive():
             raise Cancelled
 
@@ -41,42 +44,43 @@ class Task:
 
 
 class Worker:
-    """Does one thing at a time. A new request cancels all earlier ones, begun or not."""
+    """Does one thing at a time. A request cancels all earlier ones, begun or not."""
 
     def __init__(self) -> None:
-        self._thread, self._task = ThreadPoolExecutor(1), Task()
+        self._thread = ThreadPoolExecutor(1)
+        self._task = Task()
         self._future = self._thread.submit(lambda: None)
 
     def start(self, work: Callable[[Task], None]) -> None:
-        def unless_cancelled(task: Task) -> None:
-            with suppress(Cancelled):
-                task.check()
-                work(task)
-
         self.cancel()
         self._task = Task()
-        self._future = self._thread.submit(unless_cancelled, self._task)
+        self._future = self._thread.submit(work, self._task)
 
     def cancel(self) -> None:
         self._task.cancel()
 
     def wait(self) -> None:
-        self._future.result()
+        with suppress(Cancelled):
+            self._future.result()
 
 
 @cache
-def on_interrupt_or_reload(stop: Callable[..., Any]) -> None:
-    """Have the kernel call `stop`. An idle one ignores interrupts, and a reload may lose the Stop button."""
-    if kernel := running_kernel():
-        kernel.saved_sigint_handler = stop  # what it installs between cells
-        interrupted = lambda cell: (
-            isinstance(cell.error_in_exec, KeyboardInterrupt) and stop()
-        )  # noqa: E731
-        kernel.shell.events.register("post_run_cell", interrupted)
-        targets, page_opens = (
-            get_comm_manager().targets,
-            Widget.handle_control_comm_opened,
-        )
-        targets["jupyter.widget.control"] = lambda *message: (
-            page_opens(*message) or stop()
-        )
+def on_interrupt_or_reload(stop: Callable[..., None]) -> None:
+    """Have `stop` called when the kernel is interrupted or the page is reloaded."""
+    kernel = running_kernel()
+    if kernel is None:
+        return
+
+    def after_cell(outcome: Any) -> None:
+        if isinstance(outcome.error_in_exec, KeyboardInterrupt):
+            stop()
+
+    def when_page_asks_for_widgets(comm: Any, message: Any) -> None:
+        Widget.handle_control_comm_opened(comm, message)
+        stop()
+
+    kernel.shell.events.register("post_run_cell", after_cell)
+    comms = get_comm_manager()
+    comms.register_target("jupyter.widget.control", when_page_asks_for_widgets)
+    # An idle kernel ignores interrupts, and undoes a handler that a cell has set.
+    asyncio.get_running_loop().call_soon(signal.signal, signal.SIGINT, stop)

@@ -1,14 +1,18 @@
-"""Telling a person how a computation is going, and saying nothing when no person is watching."""
+"""Telling a person how a computation is going, and saying nothing if nobody watches."""
 
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
+BAR_AFTER_SECONDS = 0.5
 NOTICE_AFTER_SECONDS = 2.0
+# The command sets this, since its user may be reading a pipe or a log.
+notices_in_logs = ContextVar("notices_in_logs", default=False)
 
 
 def running_kernel() -> Any:
@@ -18,10 +22,11 @@ def running_kernel() -> Any:
 
 
 def someone_is_watching() -> bool:
-    """True in a terminal and in a live notebook; false in a pipe, and under papermill or nbval."""
+    """True in a terminal or a live notebook; false in a pipe, papermill or nbval."""
     if kernel := running_kernel():
-        # JupyterLab offers to answer input() with every request, and papermill never does.
-        return bool(kernel.get_parent().get("content", {}).get("allow_stdin", True))
+        # JupyterLab offers to answer input() with every request, and papermill never.
+        request = kernel.get_parent().get("content", {})
+        return bool(request.get("allow_stdin", True))
     return sys.stderr is not None and sys.stderr.isatty()
 
 
@@ -31,41 +36,32 @@ def progress_bar(total: int, unit: str, wanted: bool) -> Iterator[Any]:
     if not (wanted and someone_is_watching()):
         yield None
         return
-    from tqdm import tqdm
+    from tqdm.auto import tqdm
 
-    place: Any = (
-        {"file": _Output(), "ncols": 90, "ascii": False, "position": 0}
-        if running_kernel()
-        else {}
-    )
-    with tqdm(
+    bar = tqdm(
         total=total,
         unit=f" {unit}",
         unit_scale=total > 9999,
-        delay=0.5,
+        delay=BAR_AFTER_SECONDS,
         leave=False,
-        **place,
-    ) as bar:
+    )
+    is_widget = hasattr(bar, "container")
+    with bar, _in_passing(bar) if is_widget else nullcontext():
         yield bar
 
 
-class _Output:
-    """A line of a cell's output that tqdm rewrites. A widget would be saved as "model not found"."""
+@contextmanager
+def _in_passing(bar: Any) -> Iterator[None]:
+    """Show a bar's widget, then blank its output, which would be "model not found"."""
+    from IPython.display import DisplayHandle
 
-    def __init__(self) -> None:
-        self.handle: Any = None
-
-    def write(self, text: str) -> None:
-        from IPython.display import display
-
-        shown = {"text/plain": text.strip()}
-        if self.handle is None:
-            self.handle = display(shown, raw=True, display_id=True)
-        else:
-            self.handle.update(shown, raw=True)
-
-    def flush(self) -> None:
-        pass
+    output = DisplayHandle()
+    bar.displayed = True  # an output that tqdm made could not be blanked
+    try:
+        with after_a_while(lambda: output.display(bar.container), BAR_AFTER_SECONDS):
+            yield
+    finally:
+        output.update({}, raw=True)
 
 
 def with_progress(
@@ -80,12 +76,24 @@ def with_progress(
 
 @contextmanager
 def notice_if_slow(message: str) -> Iterator[None]:
-    timer = threading.Timer(
-        NOTICE_AFTER_SECONDS, lambda: print(message, file=sys.stderr, flush=True)
-    )
-    if someone_is_watching():
-        timer.start()
+    if not (someone_is_watching() or notices_in_logs.get()):
+        yield
+        return
+    from tqdm.auto import tqdm
+
+    with after_a_while(lambda: tqdm.write(message, file=sys.stderr)):
+        yield
+
+
+@contextmanager
+def after_a_while(
+    action: Callable[[], object], seconds: float | None = None
+) -> Iterator[None]:
+    """Do `action` on another thread, if the block lasts that long."""
+    timer = threading.Timer(seconds or NOTICE_AFTER_SECONDS, action)
+    timer.start()
     try:
         yield
     finally:
         timer.cancel()
+        timer.join()
