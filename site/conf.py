@@ -1,4 +1,4 @@
-"""`make site`: the README, the committed notebooks and the docs as web pages. Only the panels are run."""
+"""`make site`: the README, the committed notebooks and the docs as web pages."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,8 @@ from xcs_core import __version__
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-project = html_title = "xcs-core"
+project = "xcs-core"
+html_title = project
 release = __version__
 author = "the xcs-core contributors"
 extensions = ["myst_nb", "finding", "maths", "layout", "downloads", "sliders"]
@@ -19,7 +20,8 @@ html_theme_options = {"use_download_button": False, "navbar_persistent": []}
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_js_files = ["site.js"]
-html_show_copyright = html_copy_source = False
+html_show_copyright = False
+html_copy_source = False
 html_math_renderer = "offline"
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3

@@ -1,4 +1,4 @@
-"""Each notebook's page offers its file, the package's wheel, and the steps that run it."""
+"""Each notebook's page offers its file, the wheel, and the steps that run it."""
 
 import os
 import shutil
@@ -19,43 +19,36 @@ STEPS = """<details class="run-it"><summary>Run this notebook yourself</summary>
 xcs/bin/python -m pip install "{wheel}[gym]"
 xcs/bin/jupyter lab {name}</pre></div>
 On Windows, write <code>xcs\\Scripts\\</code> for <code>xcs/bin/</code>.</li>
-<li>Choose <em>Run</em>, then <em>Run All Cells</em>. The first experiment compiles the engine, in under a
-minute. For all the notebooks and the manual, use <code>xcs/bin/xcs-core notebooks .</code></li></ol>
+<li>Choose <em>Run</em>, then <em>Run All Cells</em>. The first experiment compiles the
+engine, in under a minute. For all the notebooks and the manual, use
+<code>xcs/bin/xcs-core notebooks .</code></li></ol>
 {elsewhere}</details>"""
 ELSEWHERE = """<p>Or open it, with nothing to install,
 <a href="https://mybinder.org/v2/gh/{repository}/HEAD?labpath={path}">on Binder</a>.
-It is also <a href="https://github.com/{repository}/blob/HEAD/{path}">in the repository</a>.</p>"""
+It is also
+<a href="https://github.com/{repository}/blob/HEAD/{path}">in the repository</a>.</p>"""
 
 
 def gather(app: Any) -> None:
     folder = Path(app.outdir) / "downloads"
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(
-        Path(app.srcdir) / "notebooks", folder, ignore=shutil.ignore_patterns(".*")
-    )
-    list(
-        WheelBuilder(str(app.srcdir)).build(
-            directory=str(folder), versions=["standard"]
-        )
-    )
+    hidden = shutil.ignore_patterns(".*")
+    shutil.copytree(Path(app.srcdir) / "notebooks", folder, ignore=hidden)
+    builder = WheelBuilder(str(app.srcdir))
+    next(builder.build(directory=str(folder), versions=["standard"]))
 
 
 def offer(
     _app: Any, page: str, _template: str, context: dict[str, Any], _tree: Any
 ) -> None:
-    if page.startswith("notebooks/"):
-        repository = escape(
-            os.environ.get("GITHUB_REPOSITORY", "")
-        )  # a workflow knows it
-        elsewhere = (
-            ELSEWHERE.format(repository=repository, path=f"{page}.ipynb")
-            if repository
-            else ""
-        )
-        steps = STEPS.format(
-            name=f"{Path(page).name}.ipynb", wheel=WHEEL, elsewhere=elsewhere
-        )
-        context["body"] = context["body"].replace("</h1>", f"</h1>{steps}", 1)
+    if not page.startswith("notebooks/"):
+        return
+    path = f"{page}.ipynb"
+    elsewhere = ""
+    if repository := os.environ.get("GITHUB_REPOSITORY"):  # a workflow knows it
+        elsewhere = ELSEWHERE.format(repository=escape(repository), path=path)
+    steps = STEPS.format(name=Path(path).name, wheel=WHEEL, elsewhere=elsewhere)
+    context["body"] = context["body"].replace("</h1>", f"</h1>{steps}", 1)
 
 
 def setup(app: Any) -> None:

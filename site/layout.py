@@ -1,4 +1,4 @@
-"""What a page needs in order to fit a phone. static/site.css and site.js do the rest."""
+"""What a page needs in order to fit a phone. The files in static/ do the rest."""
 
 import re
 from typing import Any
@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 
 def label_cells(page: BeautifulSoup) -> None:
-    """A table that is too wide becomes a list of its rows, in which each cell names its column."""
+    """Too wide a table becomes a list of rows, in which each cell names its column."""
     for table in page.select("table"):
         headings = [each.get_text(" ", strip=True) for each in table.select("thead th")]
         for row in table.select("tbody tr"):
@@ -18,9 +18,8 @@ def label_cells(page: BeautifulSoup) -> None:
 def link_figures(page: BeautifulSoup) -> None:
     for image in page.select("img[src$='.png']"):
         if not image.find_parent("a"):
-            image.wrap(
-                page.new_tag("a", href=str(image["src"]), title="Open at full size")
-            )
+            link = page.new_tag("a", href=str(image["src"]), title="Open at full size")
+            image.wrap(link)
 
 
 def hang_code(page: BeautifulSoup) -> None:
@@ -30,9 +29,8 @@ def hang_code(page: BeautifulSoup) -> None:
         for line in block.decode_contents().rstrip("\n").split("\n"):
             text = re.sub("<[^>]*>", "", line)
             indent = len(text) - len(text.lstrip()) + 2
-            lines.append(
-                f'<span class="line" style="--hang: {indent}ch">{line}\n</span>'
-            )
+            style = f"--hang: {indent}ch"
+            lines.append(f'<span class="line" style="{style}">{line}\n</span>')
         block.replace_with(BeautifulSoup(f"<pre>{''.join(lines)}</pre>", "html.parser"))
 
 
@@ -54,6 +52,5 @@ def fit(
 
 
 def setup(app: Any) -> None:
-    app.connect(
-        "html-page-context", fit, priority=900
-    )  # after the downloads and sliders are there
+    # After the downloads and the sliders are there.
+    app.connect("html-page-context", fit, priority=900)

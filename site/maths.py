@@ -1,4 +1,7 @@
-"""Maths with no script and no network. Browsers draw MathML's symbols well, but not its bars and brackets."""
+"""Maths with no script and no network.
+
+Browsers draw MathML's symbols well, but not its bars and brackets. Those are pictures.
+"""
 
 import base64
 import io
@@ -16,28 +19,28 @@ POINTS = 13
 
 
 def picture(tex: str) -> str:
-    buffer, look = io.BytesIO(), FontProperties(size=POINTS, math_fontfamily="stix")
-    drawable = re.sub(r"\\bar (\w)", r"\\bar{\1}", " ".join(tex.split())).replace(
-        r"\frac", r"\dfrac"
-    )
+    drawable = " ".join(tex.split()).replace(r"\frac", r"\dfrac")
+    drawable = re.sub(r"\\bar (\w)", r"\\bar{\1}", drawable)
+    font = FontProperties(size=POINTS, math_fontfamily="stix")
+    svg = io.BytesIO()
     with mpl.rc_context({"savefig.transparent": True}):
-        depth = math_to_image(f"${drawable}$", buffer, look, format="svg")
-    address = (
-        f"data:image/svg+xml;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+        depth = math_to_image(f"${drawable}$", svg, font, format="svg")
+    encoded = base64.b64encode(svg.getvalue()).decode()
+    return (
+        f'<img class="maths" alt="{escape(tex)}" style="vertical-align: {-depth:.1f}pt"'
+        f' src="data:image/svg+xml;base64,{encoded}">'
     )
-    return f'<img class="maths" alt="{escape(tex)}" src="{address}" style="vertical-align: {-depth:.1f}pt">'
 
 
 def write_inline(translator: Any, node: nodes.Element) -> None:
     tex = node.astext()
-    translator.body.append(
-        picture(tex) if r"\bar" in tex else tex2mathml(tex, as_block=False)
-    )
+    html = picture(tex) if r"\bar" in tex else tex2mathml(tex, as_block=False)
+    translator.body.append(html)
     raise nodes.SkipNode
 
 
 def write_block(translator: Any, node: nodes.Element) -> None:
-    """Equations that stand side by side are pictures of their own, so that a narrow page can stack them."""
+    """Equations side by side are separate pictures, which a narrow page can stack."""
     pictures = "".join(picture(each) for each in node.astext().split(r"\qquad"))
     translator.body.append(f'<div class="equations">{pictures}</div>')
     raise nodes.SkipNode

@@ -1,4 +1,4 @@
-"""The notebooks' panels, as pictures that the real panels compute while the site is built."""
+"""The notebooks' panels, as pictures that the real panels compute during the build."""
 
 import ast
 import json
@@ -11,13 +11,23 @@ from bs4 import BeautifulSoup
 
 from xcs_core.notebook import Panel
 
-SLIPS, BITS = [k / 10 for k in range(10)], list(range(9))
+SLIP = ("slip", [tenths / 10 for tenths in range(10)])
+BITS = ("memory_bits", list(range(9)))
 # For each notebook whose slider works on its page: the control, and its positions.
 SLIDERS: dict[str, tuple[str, list[Any]]] = {
-    **dict.fromkeys(("01", "03", "04"), ("slip", SLIPS)),
-    **dict.fromkeys(("07", "08"), ("memory_bits", BITS)),
+    "01": SLIP,
+    "03": SLIP,
+    "04": SLIP,
+    "07": BITS,
+    "08": BITS,
 }
-COMPUTED = "The real panel computed {} when this site was built. For {}, run the notebook: the steps are at the top."
+COMPUTED = (
+    "<p>The real panel computed {} when this site was built. "
+    "For {}, run the notebook: the steps are at the top.</p>"
+)
+SNAPSHOTS = (
+    "<p>In JupyterLab, a slider here moves through the first run's populations.</p>"
+)
 
 
 def panels_of(notebook: Path) -> Iterator[Panel]:
@@ -30,32 +40,40 @@ def panels_of(notebook: Path) -> Iterator[Panel]:
             yield eval(ast.unparse(last), names)
 
 
-def frame(panel: Panel, picture: Path, hidden: bool = False) -> str:
+def frame(panel: Panel, picture: Path, shown: bool = True) -> str:
     panel.refresh()
     if not panel.results:
         raise RuntimeError(f"The panel for {picture.name} failed: {panel.status.value}")
     picture.write_bytes(panel.picture.value)
-    image = f'<img src="../sliders/{picture.name}" alt="{escape(" ".join(panel._caption().split()))}">'
-    return f'<div class="frame"{" hidden" * hidden}>{image}{panel.numbers.value}</div>'
+    caption = " ".join(panel._caption().split())
+    image = f'<img src="../sliders/{picture.name}" alt="{escape(caption)}">'
+    hidden = "" if shown else " hidden"
+    return f'<div class="frame"{hidden}>{image}{panel.numbers.value}</div>'
 
 
-def as_html(panel: Panel, number: str, folder: Path) -> str:
-    if number not in SLIDERS:
-        note = COMPUTED.format("this picture", "its sliders")
-        return f'<div class="panel"><p>{note}</p>{frame(panel, folder / f"{number}.png")}</div>'
-    name, positions = SLIDERS[number]
-    control, frames = panel.controls[name], []
+def with_slider(panel: Panel, name: str, folder: Path) -> str:
+    control_name, positions = SLIDERS[name]
+    control = panel.controls[control_name]
     start = positions.index(control.value)
-    for place, control.value in enumerate(positions):
-        frames.append(
-            frame(panel, folder / f"{number}_{place}.png", hidden=place != start)
-        )
-    slider = (
-        f'<label>{control.description} <input type="range" max="{len(positions) - 1}" value="{start}" '
-        f'data-values="{json.dumps(positions)}"> <output>{positions[start]}</output></label>'
+    html = (
+        f'<label>{control.description} <input type="range" value="{start}" '
+        f'max="{len(positions) - 1}" data-values="{positions}"> '
+        f"<output>{positions[start]}</output></label>"
     )
-    note = COMPUTED.format("a picture for each position", "the other sliders")
-    return f'<div class="panel">{slider}<p>{note}</p>{"".join(frames)}</div>'
+    html += COMPUTED.format("a picture for each position", "the other sliders")
+    for place, position in enumerate(positions):
+        control.value = position
+        html += frame(panel, folder / f"{name}_{place}.png", shown=place == start)
+    return html
+
+
+def as_html(panel: Panel, name: str, folder: Path) -> str:
+    if name in SLIDERS:
+        html = with_slider(panel, name, folder)
+    else:
+        html = COMPUTED.format("this picture", "its sliders")
+        html += frame(panel, folder / f"{name}.png")
+    return f'<div class="panel">{html}</div>'
 
 
 def replace_notes(
@@ -63,17 +81,18 @@ def replace_notes(
 ) -> None:
     if not name.startswith("notebooks/"):
         return
-    page, folder = (
-        BeautifulSoup(context["body"], "html.parser"),
-        Path(app.outdir) / "sliders",
-    )
+    folder = Path(app.outdir) / "sliders"
     folder.mkdir(exist_ok=True)
-    panels, number = panels_of(Path(app.srcdir) / f"{name}.ipynb"), Path(name).name[:2]
+    panels = panels_of(Path(app.srcdir) / f"{name}.ipynb")
+    number = Path(name).name[:2]
+    page = BeautifulSoup(context["body"], "html.parser")
     for place, note in enumerate(page.select(".xcs-note")):
-        shown = "<p>In JupyterLab, a slider here moves through the first run's populations.</p>"
         if "Sliders:" in note.get_text():
-            shown = as_html(next(panels), number + "b" * place, folder)
-        note.replace_with(BeautifulSoup(shown, "html.parser"))
+            panel_name = f"{number}-{place}" if place else number
+            html = as_html(next(panels), panel_name, folder)
+        else:
+            html = SNAPSHOTS
+        note.replace_with(BeautifulSoup(html, "html.parser"))
     context["body"] = str(page)
 
 

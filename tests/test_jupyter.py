@@ -16,9 +16,10 @@ from xcs_core.cli.bundle import copy_notebooks
 
 pytestmark = pytest.mark.slow
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
-BROWSER = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))),
-    None,
+BROWSER = (
+    shutil.which("chromium")
+    or shutil.which("chromium-browser")
+    or shutil.which("google-chrome")
 )
 QUIET = [
     "--disable-quic",
@@ -27,6 +28,16 @@ QUIET = [
     "--disable-sync",
 ]
 PATIENCE_MS = 240_000  # a cold compilation on a busy machine
+TAB = "window.jupyterapp?.shell.currentWidget"
+KERNEL = f"{TAB}?.sessionContext?.session?.kernel"
+TWO_BARS = """import pathlib, time
+from xcs_core.runs.progress import with_progress
+
+for _ in with_progress([1], "items"):
+    while not pathlib.Path("go").exists():
+        time.sleep(0.05)
+xc.run(xc.XCS(), xc.load_maze("maze4"), xc.Schedule(problems=1_000_000))
+"""
 
 
 def python_module(*arguments, cwd):
@@ -80,55 +91,75 @@ def test_a_changed_number_fails_the_check_of_a_notebook(tmp_path):
     assert "5.9736" in done.stdout
 
 
-@pytest.fixture
-def lab(tmp_path):
-    """A JupyterLab on a copy of the notebooks, which listens on loopback only."""
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A JupyterLab, which listens on loopback only: its folder, address and token."""
     if BROWSER is None:
         pytest.skip("no Chromium on PATH, so the sliders were not tried in a browser")
-    playwright = pytest.importorskip("playwright.sync_api")
-    copy_notebooks(tmp_path)
+    root = tmp_path_factory.mktemp("lab")
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port, token = free.getsockname()[1], uuid.uuid4().hex
+        port = free.getsockname()[1]
+    token = uuid.uuid4().hex
     options = [
-        *(
-            "--no-browser",
-            "--allow-root",
-            "--ip=127.0.0.1",
-            f"--port={port}",
-            f"--IdentityProvider.token={token}",
-        ),
-        *(
-            "--LabApp.expose_app_in_browser=True",
-            "--LabApp.news_url=None",
-            "--LabApp.extension_manager=readonly",
-        ),
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        f"--port={port}",
+        f"--IdentityProvider.token={token}",
+        "--LabApp.expose_app_in_browser=True",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
         f"--LabApp.app_settings_dir={NOTEBOOKS.parent / '.jupyter'}",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     private = {
-        name: str(tmp_path / name)
-        for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
+        name: str(root / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
     }
-    server = subprocess.Popen(
+    process = subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", *options],
-        cwd=tmp_path,
+        cwd=root,
         env=os.environ | private,
     )
     try:
         wait_for(port)
-        with playwright.sync_playwright() as driver:
-            browser = driver.chromium.launch(executable_path=BROWSER, args=QUIET)
-            page = browser.new_page(viewport={"width": 1300, "height": 1500})
-            page.set_default_timeout(PATIENCE_MS)
-            page.goto(
-                f"http://127.0.0.1:{port}/lab/tree/13_playground.ipynb?token={token}"
-            )
-            wait_until_idle(page)
-            yield page
-            browser.close()
+        yield root, f"http://127.0.0.1:{port}", token
     finally:
-        server.terminate()
-        server.wait(60)
+        process.terminate()
+        process.wait(60)
+
+
+@pytest.fixture(scope="module")
+def browser(server):
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=BROWSER, args=QUIET)
+        yield chromium.new_context(viewport={"width": 1300, "height": 1500})
+        chromium.close()
+
+
+@pytest.fixture
+def folder(server):
+    """A copy of the notebooks for one test."""
+    root, _, _ = server
+    copy = root / uuid.uuid4().hex
+    copy_notebooks(copy)
+    return copy
+
+
+@pytest.fixture
+def open_in_lab(server, browser, folder):
+    _, address, token = server
+    page = browser.new_page()
+    page.set_default_timeout(PATIENCE_MS)
+
+    def open_notebook(name):
+        workspace = f"{address}/lab/workspaces/{folder.name}"
+        page.goto(f"{workspace}/tree/{folder.name}/{name}?token={token}")
+        wait_until_idle(page)
+        return page
+
+    yield open_notebook
+    page.evaluate("window.jupyterapp.serviceManager.kernels.shutdownAll()")
+    page.close()
 
 
 def wait_for(port):
@@ -141,9 +172,11 @@ def wait_for(port):
 
 
 def wait_until_idle(lab):
-    lab.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
-    )
+    lab.wait_for_function(f"{KERNEL}?.status == 'idle'")
+
+
+def wait_for_status(lab, text):
+    lab.locator(".xcs-status:visible", has_text=text).wait_for()
 
 
 def command(lab, name, **arguments):
@@ -153,167 +186,166 @@ def command(lab, name, **arguments):
     )
 
 
-def wait_for_status(lab, text):
-    lab.locator(".xcs-status:visible", has_text=text).wait_for()
+def save(lab):
+    lab.evaluate(f"{TAB}.context.save()")
 
 
-def test_the_playground_answers_stops_and_survives_a_reload(lab):
-    command(lab, "notebook:run-all-cells")
-    seen = [""]
-    for slider, key in (("slip", "ArrowRight"), ("population_size", "PageUp")):
-        lab.locator(f".xcs-{slider} .noUi-handle").press(key)
-        lab.wait_for_function(
-            "before => ![before, ''].includes(document.querySelector('.xcs-numbers').textContent.trim())",
-            arg=seen[-1],
-        )
-        seen.append(lab.locator(".xcs-numbers").text_content().strip())
-    wait_for_status(lab, "Done.")
-    lab.get_by_text("The code that reproduces this").click()
-    assert (
-        "with_slip(0.3)"
-        in lab.locator(".jp-OutputArea pre", has_text="population_size=").text_content()
-    )
-
-    for slider in (
-        "problems",
-        "runs",
-        "population_size",
-        "memory_bits",
-    ):  # many minutes of work
-        lab.locator(f".xcs-{slider} .noUi-handle").press("End")
-    wait_for_status(lab, "Running")
-    lab.locator(".xcs-stop").click()
-    wait_for_status(lab, "Stopped.")
-    for slider in ("memory_bits", "population_size", "runs"):
-        lab.locator(f".xcs-{slider} .noUi-handle").press("Home")
-    lab.locator(".xcs-problems .widget-readout").fill("500")
-    lab.keyboard.press("Enter")
-    wait_for_status(lab, "Done.")
-
-    lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
+def reload(lab):
     lab.reload()
     wait_until_idle(lab)
-    go_to_last_cell(lab)
-    for title, content in (("Walk", "This walk"), ("Rules", "most numerous of")):
-        lab.locator(".jupyter-widget-Collapse-header", has_text=title).click()
-        lab.get_by_text(content).wait_for()
-    assert not lab.get_by_text("model not found").count()
 
 
-def test_sliders_run_alone_progress_leaves_no_widget_and_links_open(lab, tmp_path):
-    command(lab, "docmanager:open", path="03_xcsmu_global.ipynb")
-    lab.wait_for_function(
-        "window.jupyterapp.shell.currentWidget.title.label.startsWith('03')"
-    )
-    wait_until_idle(lab)
-    sources = [
-        cell.source
-        for cell in nbformat.read(tmp_path / "03_xcsmu_global.ipynb", 4).cells
-    ]
-
-    def run_cell(words):
-        index = next(i for i, source in enumerate(sources) if words in source)
-        lab.evaluate(
-            "index => { window.jupyterapp.shell.currentWidget.content.activeCellIndex = index }",
-            index,
-        )
-        command(lab, "notebook:run-cell")
-
-    run_cell("Panel(")
-    lab.locator(".xcs-slip .noUi-handle").press("ArrowLeft")
-    wait_for_status(lab, "Done.")
-
-    run_cell("runs = 30")
-    run_cell('"S11"')
-    lab.get_by_text("problems/s").first.wait_for(state="attached")
-    wait_until_idle(lab)
-    lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
-    saved = (tmp_path / "03_xcsmu_global.ipynb").read_text("utf-8")
-    assert (saved.count("widget-view"), saved.count("problems/s")) == (1, 0)
-
-    command(lab, "docmanager:open", path="10_open_choices.ipynb")
-    lab.get_by_role("link", name="a search").click()
-    lab.locator(".jp-MarkdownViewer h1", has_text="Our choices").wait_for()
-    lab.locator(".jp-MarkdownViewer a[href*='07_xcsm_woods']").first.click()
-    lab.wait_for_function(
-        "window.jupyterapp.shell.currentWidget.title.label.startsWith('07')"
-    )
-
-
-def go_to_last_cell(lab):
+def go_to_cell(lab, index):
     lab.evaluate(
-        """async () => {
-            const notebook = window.jupyterapp.shell.currentWidget.content;
-            notebook.activeCellIndex = notebook.widgets.length - 1;
+        f"""async index => {{
+            const notebook = {TAB}.content;
+            notebook.activeCellIndex = notebook.widgets.indexOf(
+                notebook.widgets.at(index));
             await notebook.scrollToItem(notebook.activeCellIndex, "start");
-        }"""
+        }}""",
+        index,
     )
 
 
-def start_a_long_run(lab):
-    for slider in ("problems", "runs", "population_size"):
-        lab.locator(f".xcs-{slider} .noUi-handle").press("End")
-    wait_for_status(lab, "Running")
+def run_cell(lab, index):
+    go_to_cell(lab, index)
+    command(lab, "notebook:run-cell")
+
+
+def press(lab, key, *sliders):
+    for slider in sliders:
+        lab.locator(f".xcs-{slider} .noUi-handle").press(key)
+
+
+def type_value(lab, slider, value):
+    lab.locator(f".xcs-{slider} .widget-readout").fill(value)
+    lab.keyboard.press("Enter")
+
+
+def printed_code(lab):
+    return lab.locator(".jupyter-widgets pre", has_text="my_maze").text_content()
 
 
 def busy_panels(lab):
     """Asks the kernel, since a panel that has left the page cannot say."""
     code = "assert all(each._stop_button.disabled for each in xc.notebook.Panel._shown)"
-    return lab.evaluate(
-        """async code => (await window.jupyterapp.shell.currentWidget.sessionContext.session.kernel
-            .requestExecute({code, silent: true}).done).content.status != "ok" """,
-        code,
-    )
+    request = f"{KERNEL}.requestExecute({{code, silent: true}})"
+    status = lab.evaluate(f"async code => (await {request}.done).content.status", code)
+    return status != "ok"
 
 
-def test_no_run_outlives_its_stop_button(lab):
-    def run_last_cell():
-        go_to_last_cell(lab)
-        command(lab, "notebook:run-cell")
+def test_the_playground_answers_stops_survives_a_reload_and_notes_a_restart(
+    open_in_lab,
+):
+    lab = open_in_lab("13_playground.ipynb")
+    command(lab, "notebook:run-all-cells")
+    numbers = ""
+    for slider, key in (("slip", "ArrowRight"), ("population_size", "PageUp")):
+        press(lab, key, slider)
+        lab.wait_for_function(
+            """before => ![before, ''].includes(
+                document.querySelector('.xcs-numbers').textContent.trim())""",
+            arg=numbers,
+        )
+        numbers = lab.locator(".xcs-numbers").text_content().strip()
+    wait_for_status(lab, "Done.")
+    lab.get_by_text("The code that reproduces this").click()
+    assert "with_slip(0.3)" in printed_code(lab)
+    assert "population_size=" in printed_code(lab)
+
+    press(lab, "End", "problems", "runs", "population_size", "memory_bits")
+    wait_for_status(lab, "Running")  # for many minutes
+    lab.locator(".xcs-stop").click()
+    wait_for_status(lab, "Stopped.")
+    press(lab, "Home", "memory_bits", "population_size", "runs")
+    type_value(lab, "problems", "500")
+    wait_for_status(lab, "Done.")
+
+    save(lab)
+    reload(lab)
+    go_to_cell(lab, -1)
+    for title, content in (("Walk", "This walk"), ("Rules", "most numerous of")):
+        lab.locator(".jupyter-widget-Collapse-header", has_text=title).click()
+        lab.get_by_text(content).wait_for()
+    assert not lab.get_by_text("model not found").count()
+    assert not lab.locator(".xcs-note").is_visible()
+
+    lab.evaluate(f"{KERNEL}.restart()")
+    reload(lab)
+    go_to_cell(lab, -1)
+    lab.get_by_text("model not found").wait_for(state="attached")
+    assert not lab.get_by_text("model not found").is_visible()
+    assert lab.locator(".xcs-note", has_text="run this cell").is_visible()
+
+
+def test_sliders_run_alone_progress_leaves_no_widget_and_links_open(
+    open_in_lab, folder
+):
+    path = folder / "03_xcsmu_global.ipynb"
+    notebook = nbformat.read(path, 4)
+    panel = ["Panel(" in cell.source for cell in notebook.cells].index(True)
+    notebook.cells.insert(panel + 1, nbformat.v4.new_code_cell(TWO_BARS))
+    nbformat.write(notebook, path)
+    lab = open_in_lab(path.name)
+
+    run_cell(lab, panel)
+    type_value(lab, "problems", "500")
+    wait_for_status(lab, "Done.")
+
+    press(lab, "End", "problems", "runs")
+    wait_for_status(lab, "Running")
+    run_cell(lab, panel + 1)
+    outputs = lab.locator(".jp-OutputArea")
+    outputs.get_by_text("items/s").wait_for(state="attached")
+    (folder / "go").touch()
+    outputs.get_by_text("problems/s").wait_for(state="attached")
+    command(lab, "notebook:interrupt-kernel")
+    wait_until_idle(lab)
+    assert not busy_panels(lab)
+    save(lab)
+    saved = nbformat.read(path, 4).cells[panel + 1].outputs
+    assert [output.get("data") for output in saved] == [{}, {}, None]
+    assert saved[-1].ename == "KeyboardInterrupt"
+
+    command(lab, "docmanager:open", path=f"{folder.name}/10_open_choices.ipynb")
+    lab.get_by_role("link", name="a search").click()
+    lab.locator(".jp-MarkdownViewer h1", has_text="Our choices").wait_for()
+    lab.locator(".jp-MarkdownViewer a[href*='07_xcsm_woods']").first.click()
+    lab.wait_for_function(f"{TAB}.title.label.startsWith('07')")
+
+
+def test_no_run_outlives_its_stop_button(open_in_lab):
+    lab = open_in_lab("13_playground.ipynb")
+
+    def show_a_new_panel():
+        run_cell(lab, -1)
         wait_for_status(lab, "Move a slider")
 
-    run_last_cell()  # alone, in a fresh kernel
-    assert not lab.locator(".xcs-note").is_visible()
-    lab.locator(".xcs-population_size .widget-readout").fill("700")
-    lab.keyboard.press("Enter")
-    wait_for_status(lab, "Done.")
-    assert (
-        "population_size=700"
-        in lab.locator(".jp-OutputArea pre", has_text="my_maze").last.text_content()
-    )
+    def start_a_long_run():
+        press(lab, "End", "problems", "runs", "population_size")
+        wait_for_status(lab, "Running")
 
-    start_a_long_run(lab)
+    show_a_new_panel()  # alone, in a fresh kernel
+    assert not lab.locator(".xcs-note").is_visible()
+    type_value(lab, "population_size", "700")
+    wait_for_status(lab, "Done.")
+    assert "population_size=700" in printed_code(lab)
+
+    start_a_long_run()
     assert busy_panels(lab)
     command(lab, "notebook:interrupt-kernel")
     wait_for_status(lab, "Stopped.")
 
-    run_last_cell()
-    start_a_long_run(lab)
-    run_last_cell()
+    show_a_new_panel()
+    start_a_long_run()
+    show_a_new_panel()
     assert not busy_panels(lab)
 
-    start_a_long_run(lab)
-    lab.reload()
-    wait_until_idle(lab)
-    for _ in range(
-        100
-    ):  # the page asks for its widgets a moment after it has connected
-        if not (busy := busy_panels(lab)):
+    start_a_long_run()
+    reload(lab)
+    # The page asks for its widgets a moment after it has connected.
+    for _ in range(100):
+        if not busy_panels(lab):
             break
         time.sleep(0.2)
-    assert not busy
-
-
-def test_a_panel_that_has_lost_its_kernel_says_to_run_the_cell(lab):
-    command(lab, "notebook:run-all-cells")
-    wait_for_status(lab, "Move a slider")
-    lab.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
-    lab.evaluate(
-        "window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()"
-    )
-    lab.reload()
-    wait_until_idle(lab)
-    go_to_last_cell(lab)
-    lab.get_by_text("model not found").wait_for(state="attached")
-    assert not lab.get_by_text("model not found").is_visible()
-    assert lab.locator(".xcs-note", has_text="run this cell").is_visible()
+    assert not busy_panels(lab)

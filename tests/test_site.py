@@ -1,7 +1,8 @@
-"""The built site in a browser. `make site` comes first; without it these tests are skipped."""
+"""The built site in a browser. Without `make site` first, these tests are skipped."""
 
 import functools
 import http.server
+import re
 import shutil
 import threading
 from pathlib import Path
@@ -24,8 +25,13 @@ pytestmark = [
 CUT_OFF = """() => [...document.querySelectorAll('article.bd-article *')]
     .filter(each => each.checkVisibility() && !each.closest('math'))
     .filter(each => each.getBoundingClientRect().right > innerWidth + 1
-        || (getComputedStyle(each).overflowX != 'visible' && each.scrollWidth > each.clientWidth + 2))
+        || (getComputedStyle(each).overflowX != 'visible'
+            && each.scrollWidth > each.clientWidth + 2))
     .map(each => each.outerHTML.slice(0, 120))"""
+OPEN_ALL = """async () => {
+    document.querySelectorAll('article details').forEach(each => each.open = true);
+    await new Promise(done => setTimeout(done));  // the toggle events come later
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -47,12 +53,7 @@ def visit(page, name, width=1280):
 def test_nothing_is_cut_off_on_any_page(page, width):
     for name in ["README.html", *PAGES]:
         visit(page, name, width)
-        page.evaluate(
-            "document.querySelectorAll('article details').forEach(each => each.open = true)"
-        )
-        page.evaluate(
-            "new Promise(done => setTimeout(done))"
-        )  # the toggle events come later
+        page.evaluate(OPEN_ALL)
         assert page.evaluate(CUT_OFF) == [], name
 
 
@@ -94,18 +95,25 @@ def test_the_front_page_leads_on_in_its_first_screen_and_a_verdict_has_an_anchor
 
 
 @pytest.mark.parametrize(
-    ("words", "found"), [("XCSmu", "03_xcsmu_global"), ("lambda", "settings")]
+    ("words", "found", "quoted"),
+    [
+        ("XCSmu", "03_xcsmu_global", "XCSμ"),
+        ("lambda", "settings", "lambda|λ"),
+        ("lambda", "12_beyond_aliasing", "lambda|λ"),
+        ("Woods102", "07_xcsm_woods", "Woods102"),
+    ],
 )
-def test_a_search_finds_greek_letters_by_name_and_quotes_the_text(page, words, found):
+def test_a_search_finds_greek_letters_by_name_and_quotes_the_prose(
+    page, words, found, quoted
+):
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=SITE)
-    with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", 0), handler
-    ) as server:  # excerpts need a server
+    # Excerpts need a server.
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{server.server_port}/search.html?q={words}")
-        excerpt = page.locator(
-            f"ul.search li:has(a[href*='{found}']) p.context"
-        ).first.inner_text()
+        result = page.locator(f"ul.search li:has(a[href*='{found}']) p.context")
+        excerpt = result.first.inner_text()
         server.shutdown()
     assert len(excerpt) > 50
-    assert "System Settings" not in excerpt
+    assert re.search(quoted, excerpt)
+    assert not re.search(r"System Settings|xc\.|=\[|\"", excerpt)

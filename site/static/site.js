@@ -1,3 +1,5 @@
+const NOT_PROSE = ".run-it, .cell, .highlight, style";
+
 function stackWideTables() {
   for (const table of document.querySelectorAll(".bd-article table")) {
     table.classList.remove("stacked");
@@ -13,6 +15,24 @@ function showFrame(slider) {
   stackWideTables();
 }
 
+// Sphinx would quote a page's menus and code, and cannot find "lambda" in a text that writes λ.
+function excerpt(html, words) {
+  const article = new DOMParser().parseFromString(html, "text/html").querySelector("article.bd-article");
+  article.querySelectorAll(NOT_PROSE).forEach((each) => each.remove());
+  const passages = [...article.querySelectorAll("p:not(td p, th p), tbody tr")].map((each) =>
+    each.textContent.replace(/\s+/g, " ").trim(),
+  );
+  const spelled = (text) => [...text.toLowerCase()].map((letter) => GREEK[letter] ?? letter).join("");
+  const mentions = (text) => [...words].some((word) => spelled(text).includes(spelled(word)));
+  const passage = passages.find(mentions) ?? passages[0] ?? "";
+  const sentences = passage.split(/(?<=[.?]) /);
+  const text = sentences.slice(Math.max(sentences.findIndex(mentions), 0)).join(" ");
+  const summary = document.createElement("p");
+  summary.className = "context";
+  summary.textContent = text.length > 240 ? `${text.slice(0, 240)}…` : text;
+  return summary;
+}
+
 addEventListener("resize", stackWideTables);
 addEventListener("toggle", stackWideTables, true);
 addEventListener("load", () => {
@@ -24,12 +44,5 @@ addEventListener("DOMContentLoaded", () => {
     slider.addEventListener("input", () => showFrame(slider));
     showFrame(slider);
   }
-  // Sphinx takes a search's excerpt from a page's main part, which in this theme begins with its menus.
-  if (typeof Search !== "undefined") {
-    Search.htmlToText = (html) => {
-      const article = new DOMParser().parseFromString(html, "text/html").querySelector("article.bd-article");
-      article.querySelectorAll(".headerlink, .run-it, style").forEach((each) => each.remove());
-      return article.textContent;
-    };
-  }
+  if (typeof Search !== "undefined") Search.makeSearchSummary = excerpt;
 });
