@@ -80,7 +80,7 @@ class MarkNotebook(SphinxTransform):
 
 def add_keywords(_app: Any, tree: nodes.document) -> None:
     """Few can type XCSμ, and nobody searches for the whole of return_lambda."""
-    keywords = set()
+    keywords: set[str] = set()
     for word in re.findall(rf"\w*[_{''.join(GREEK)}]\w*", tree.astext()):
         spelled = word.translate(str.maketrans(GREEK))
         keywords.update(filter(str.isalpha, spelled.split("_")))

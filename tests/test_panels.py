@@ -20,6 +20,13 @@ def no_typed_mazes():
     _TYPED.clear()
 
 
+@pytest.fixture
+def blank_pictures(monkeypatch):
+    """Drawing takes most of a small panel's time, and other tests look at pictures."""
+    for module in ("panels", "playground"):
+        monkeypatch.setattr(f"xcs_core.notebook.{module}.as_png", lambda _: b"")
+
+
 def panel(**controls):
     return Panel(
         COMPARE,
@@ -66,6 +73,7 @@ def test_a_panel_computes_when_touched_and_prints_code_that_gives_the_same(chart
     assert results_of_its_code(sliders) == sliders.results
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_an_error_appears_in_the_panel_and_goes_away():
     sliders = panel(preset=["xcslib"], memory_bits=0)
     move(sliders, memory_bits=6)
@@ -156,6 +164,7 @@ def test_stop_ends_the_run_and_leaves_no_picture(full_runs):
     )
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_any_error_is_named_and_clears_the_picture(monkeypatch):
     def out_of_memory(*_, **__):
         raise MemoryError
@@ -168,6 +177,7 @@ def test_any_error_is_named_and_clears_the_picture(monkeypatch):
     assert (sliders.numbers.value, sliders.picture.layout.display) == ("", "none")
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_the_playground_depends_on_its_controls_and_not_on_their_order():
     one, other = (
         Playground("Woods1", problems=20),
@@ -180,6 +190,7 @@ def test_the_playground_depends_on_its_controls_and_not_on_their_order():
     assert one.results["XCSM"].learner.memory_bits == 2
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_a_typed_maze_survives_a_bundled_one_and_a_lost_walk_says_so():
     playground = Playground("woods14", "q_learning", problems=1)
     playground.grid.value = corridor = "T" * 40 + "\nTF" + "." * 38
@@ -207,6 +218,7 @@ def test_a_mazes_name_stays_text_in_figures_tables_and_csv(tmp_path, monkeypatch
     )
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_typed_mazes_outlast_an_edit_of_a_bundled_one_and_their_panel():
     playground = Playground("woods1", "q_learning", problems=1)
     playground.grid.value = first = "TTTT\nT.FT\nTTTT"
@@ -219,6 +231,7 @@ def test_typed_mazes_outlast_an_edit_of_a_bundled_one_and_their_panel():
         assert again.grid.value == grid
 
 
+@pytest.mark.usefixtures("blank_pictures")
 def test_a_slider_follows_the_learner_until_it_is_moved_and_after_it_is_moved_back():
     playground = Playground("maze7", "xcsm", problems=20)
     bits = playground.controls["memory_bits"]

@@ -49,11 +49,13 @@ def visit(page, name, width=1280):
     page.goto((SITE / name).as_uri())
 
 
-@pytest.mark.parametrize("width", [1280, 390])
-def test_nothing_is_cut_off_on_any_page(page, width):
+def test_nothing_is_cut_off_on_any_page(page):
     for name in ["README.html", *PAGES]:
-        visit(page, name, width)
+        visit(page, name, width=390)
         page.evaluate(OPEN_ALL)
+        assert page.evaluate(CUT_OFF) == [], f"{name} on a phone"
+        page.set_viewport_size({"width": 1280, "height": 720})
+        page.evaluate("new Promise(requestAnimationFrame)")  # after the resize event
         assert page.evaluate(CUT_OFF) == [], name
 
 
@@ -116,4 +118,7 @@ def test_a_search_finds_greek_letters_by_name_and_quotes_the_prose(
         server.shutdown()
     assert len(excerpt) > 50
     assert re.search(quoted, excerpt)
-    assert not re.search(r"System Settings|xc\.|=\[|\"", excerpt)
+    assert "System Settings" not in excerpt
+    visit(page, next(name for name in PAGES if found in name))
+    code = " ".join(page.locator("article pre").all_text_contents())
+    assert excerpt[:40] not in " ".join(code.split())

@@ -16,7 +16,7 @@ from .tables import Row
 
 def run_claim(task: Task, scratch: Path, cache: Path) -> Row:
     chosen = claim(task.name)
-    given = dict.fromkeys(chosen.parameters)
+    given: Row = dict.fromkeys(chosen.parameters)
     given |= {"seed": PUBLISHED_SEED, "runs": PUBLISHED_RUNS} | task.parameters
     print(f"    {chosen.text}")
 

@@ -29,7 +29,7 @@ def update_tables(verdicts: list[Row], out: OutputFolder) -> None:
     for name, new_rows in ((PARTS, parts), (CLAIMS, claims)):
         rows = [row for row in _read(name, out) if row["claim"] not in judged]
         for row in new_rows:
-            rows.append({inert(column): inert(row[column]) for column in row})
+            rows.append({str(inert(column)): inert(row[column]) for column in row})
         _write(name, sorted(rows, key=_reading_order), out)
 
 
