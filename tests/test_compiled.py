@@ -1,9 +1,11 @@
-"""CompiledXCS: a user's methods inside the engine, and what becomes of their mistakes."""
+"""CompiledXCS: a user's methods inside the engine, and their mistakes."""
 
 import json
+import pickle
 import zipfile
 
 import joblib
+import numba
 import numpy as np
 import pytest
 
@@ -163,28 +165,18 @@ def test_a_sweep_takes_its_parameters_and_keeps_its_runs(tmp_path):
 
 
 def test_kept_runs_are_keyed_on_the_code_and_on_what_it_reads():
-    def made(body="SCALE * helper(rule)", scale=1.0, helper="1.0", **parameters):
-        names = {"xc": xc, "SCALE": scale, "__name__": "notebook"}
-        exec(f"def helper(rule): return {helper}", names)
-        exec(
-            f"class Mine(xc.CompiledXCS):\n  k = 1\n  def accuracy(self, rule): return {body}",
-            names,
-        )
+    def made(body="SCALE * helper()", scale=1.0, helper="1.0", **parameters):
+        names = {"xc": xc, "numba": numba, "SCALE": scale, "__name__": "notebook"}
+        exec(f"@numba.njit\ndef helper(): return {helper}", names)
+        method = f"def accuracy(self, rule): return {body}"
+        exec(f"class Mine(xc.CompiledXCS):\n  k = 1\n  {method}", names)
         return key(job_for(names["Mine"](**parameters), WOODS1, SHORT, 0), 1)
 
     assert made() == made()
-    assert (
-        len(
-            {
-                made(),
-                made("SCALE + helper(rule)"),
-                made(scale=2.0),
-                made(helper="2.0"),
-                made(k=2),
-            }
-        )
-        == 5
-    )
+    edits = [made("SCALE + helper()"), made(scale=2.0), made(helper="2.0"), made(k=2)]
+    large = np.zeros(200_000)  # Numba points to an array of this size, and copies none
+    edits += [made("SCALE[rule.action]", scale=each) for each in (large, large + 1)]
+    assert len({made(), *edits}) == 7
 
 
 def test_a_result_saves_whole_and_loads_without_the_class(tmp_path):
@@ -196,6 +188,8 @@ def test_a_result_saves_whole_and_loads_without_the_class(tmp_path):
     assert "def step(self, rate):\n    return self.strength * rate" in loaded.source
     assert loaded.snapshots(1)["updates"].max() > 0
     assert loaded.agent().test().implementation == "Restated"
+    assert b"test_compiled" not in pickle.dumps((result, result.agent()))
+    assert pickle.loads(pickle.dumps(result)) == result
 
 
 @pytest.mark.parametrize("setting", [{"momentum": 0.5}, {"register": "stack"}])
@@ -267,6 +261,8 @@ UPDATE = "update_prediction(self, rule, payoff, rate, action_set)"
         (UPDATE, "rule.prediction = np.nan", ValueError, "NaN"),
         (UPDATE, "rule.prediction /= rule.noise", ValueError, "ZeroDivisionError"),
         (UPDATE, "action_set[0].numerosity = 0", ValueError, "numerosity"),
+        (UPDATE, "rule.wildcards = -1", ValueError, "read-only"),
+        (UPDATE, "self.problem = 0", ValueError, "'problem' .* cannot be set"),
         (
             UPDATE.replace("prediction", "error"),
             "raise KeyError('mine')",
@@ -309,3 +305,52 @@ def test_an_accuracy_of_0_for_some_rules_leaves_every_prediction_defined():
     rules = quick(Strict(BUSY.replace(beta=1))).population()
     assert rules["fitness"].min() > 0
     assert np.isfinite(rules["prediction"]).all()
+
+
+def test_a_compile_error_shows_the_line_and_the_cause():
+    class Curious(xc.CompiledXCS):
+        def accuracy(self, rule):
+            return self._length(rule)
+
+        def _length(self, rule):
+            return len(rule.condition)
+
+    with pytest.raises(ValueError, match="'condition' is unknown") as caught:
+        quick(Curious())
+    first, line, cause = str(caught.value).splitlines()
+    number = Curious._length.__code__.co_firstlineno + 1
+    assert first == f"Numba cannot compile Curious.accuracy, at line {number}:"
+    assert line.strip() == "return len(rule.condition)"
+    assert "wildcards" in cause
+
+
+def test_a_method_reads_a_rules_wildcards_and_the_problems_finished():
+    class Noting(xc.CompiledXCS):
+        rule_fields = ("general", "when")
+
+        def accuracy(self, rule):
+            rule.general = rule.wildcards
+            rule.when = self.problem
+            return 1.0
+
+    result = quick(Noting(xc.XCS(memory_bits=1, ga_threshold=10**6)))
+    rules = result.population().query("experience > 0")
+    symbols = rules["condition"] + rules["internal_condition"]
+    assert rules["general"].tolist() == symbols.str.count("#").tolist()
+    assert rules["when"].max() == 219  # the last of 220
+
+
+@pytest.mark.parametrize("kind", [xc.CompiledXCS, xc.PlainXCS])
+def test_a_name_of_ones_own_cannot_hide_a_setting_or_a_given_name(kind):
+    with pytest.raises(TypeError, match="'beta' is a setting's name"):
+        type("Mine", (kind,), {"beta": 0.5})(beta=0.9)
+    with pytest.raises(TypeError, match=r"XCS\(beta=\.\.\.\)"):
+        kind(beta=0.9)
+    changed_later = kind()
+    changed_later.gamma = 0.9
+    with pytest.raises(TypeError, match="'gamma' is a setting's name"):
+        quick(changed_later)
+    with pytest.raises(ValueError, match="parameter 'problem'"):
+        type("Mine", (kind,), {"problem": 0})()
+    with pytest.raises(ValueError, match="'wildcards'"):
+        type("Mine", (kind,), {"rule_fields": ("wildcards",)})()

@@ -73,7 +73,8 @@ def test_another_processor_gives_the_same_bits(tmp_path):
     experiment().save(tmp_path / "here.xcs")
     script = (
         "import sys, xcs_core as xc; saved = xc.load_result(sys.argv[1]);"
-        "assert saved == xc.run(saved.learner, saved.maze, saved.schedule, saved.runs, saved.seed)"
+        "experiment = saved.learner, saved.maze, saved.schedule;"
+        "assert saved == xc.run(*experiment, saved.runs, saved.seed)"
     )
     command = [sys.executable, "-c", script, tmp_path / "here.xcs"]
     assert (
@@ -92,7 +93,7 @@ def test_the_multiprocessing_backend_gives_the_same_bits():
 
 
 def test_the_first_slice_is_one_step():
-    """A step can take a twentieth of a second, and an interrupt has to wait for the slice."""
+    """A step can take a twentieth of a second, and an interrupt waits for the slice."""
     job, answers = (
         Job(LEARNER, MAZE, SCHEDULE, 0, record_steps=320),
         iter([True, False]),
@@ -102,7 +103,7 @@ def test_the_first_slice_is_one_step():
 
 @pytest.fixture
 def in_a_copy(tmp_path):
-    """Runs Q-learning in a copy of the package. Gives its total steps, and whether it came from the cache."""
+    """Runs Q-learning in a copy of the package. Gives its steps, and its cache hits."""
     shutil.copytree(
         Path(xc.__file__).parent,
         tmp_path / "xcs_core",
@@ -110,8 +111,10 @@ def in_a_copy(tmp_path):
     )
     script = (
         "import xcs_core as xc; from xcs_core.engine import entry;"
-        "result = xc.run(xc.QLearning(), xc.load_maze('woods1'), xc.Schedule(problems=20), runs=1);"
-        "print(result.test_steps()[0].sum(), len(entry.run_q_learning.compiled.stats.cache_hits))"
+        "maze = xc.load_maze('woods1');"
+        "result = xc.run(xc.QLearning(), maze, xc.Schedule(problems=20), runs=1);"
+        "hits = entry.run_q_learning.compiled.stats.cache_hits;"
+        "print(result.test_steps()[0].sum(), len(hits))"
     )
 
     def outcome(first="", **environment):
@@ -127,8 +130,10 @@ def in_a_copy(tmp_path):
 @pytest.mark.slow
 def test_the_compile_cache_never_serves_other_code(in_a_copy, tmp_path):
     patch = (
-        "from xcs_core.engine import qlearning, compiling; usual = qlearning.make_move\n"
-        "qlearning.make_move = compiling.inlined(lambda world, stream, move: usual(world, stream, 0))"
+        "from xcs_core.engine import qlearning, compiling\n"
+        "usual = qlearning.make_move\n"
+        "def go_north(world, stream, move): usual(world, stream, 0)\n"
+        "qlearning.make_move = compiling.inlined(go_north)"
     )
     patched, _ = in_a_copy(patch)
     steps, hits = in_a_copy()

@@ -198,8 +198,6 @@ def test_a_condition_that_a_spreadsheet_has_rounded_names_the_cause(
         accepted(xc.load_rules(tmp_path / "rules.csv"))
 
 
-def test_rules_in_another_sensor_code_draw_a_warning():
-    with pytest.warns(
-        UserWarning, match="None of these 1 rules matches any cell of Woods1"
-    ):
+def test_rules_in_another_sensor_code_are_refused():
+    with pytest.raises(ValueError, match="None of these 1 rules matches any cell"):
         accepted([{"condition": "01" * 8, "action": "N"}])

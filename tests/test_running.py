@@ -17,6 +17,7 @@ from .bench import assert_frequencies
 WOODS1, MAZE4 = xc.load_maze("woods1"), xc.load_maze("maze4")
 SHORT = xc.Schedule(problems=400, max_steps=50)
 NORTH = [{"condition": "#" * 16, "action": "N"}]
+AMID_FOOD = [{"condition": "1" * 16, "action": "N"}]
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,7 @@ def trained():
 
 
 def holding(rules, maze, **settings):
-    """An agent with exactly these rules: one test problem without updates or covering changes none."""
+    """An agent with just these rules: a test without updates or covering keeps them."""
     learner = xc.XCS(covering="empty", update_in_tests=False, **settings)
     return xc.run(
         learner, maze, xc.Schedule(problems=0, final_tests=1), runs=1, rules=rules
@@ -159,11 +160,10 @@ def test_an_agent_answers_as_the_engine_acts_and_is_never_changed(trained):
 
 def test_training_goes_on_from_the_rules_or_from_their_table(trained):
     further = trained.agent().train(SHORT, runs=2)
-    assert (
-        further.final_steps().max()
-        < 4
-        < xc.run(xc.XCS(), MAZE4, SHORT, runs=2).final_steps().min()
-    )
+    fresh = xc.run(xc.XCS(), MAZE4, SHORT, runs=2)
+    every_test = SHORT.problems
+    assert further.final_steps(every_test).max() < 4
+    assert fresh.final_steps(every_test).min() > 4
     assert (
         holding(trained.population(), MAZE4)
         .test()
@@ -234,11 +234,36 @@ def test_training_goes_on_from_the_rules_or_from_their_table(trained):
             ValueError,
             "sensor bits",
         ),
+        (
+            lambda: (
+                xc.run(xc.XCS(), MAZE4.with_noise(irrelevant_bits=8), SHORT, 1)
+                .agent()
+                .test(xc.Maze.from_text("OQ.F"))
+            ),
+            ValueError,
+            "16 sensor bits and 8 irrelevant ones; maze has 24 sensor bits",
+        ),
+        (
+            lambda: xc.run(xc.XCS(), MAZE4, rules=AMID_FOOD),
+            ValueError,
+            "None of these 1 rules matches any cell of Maze4",
+        ),
+        (
+            lambda: xc.run(xc.XCS(), MAZE4.with_noise(sensors=0.1), rules=AMID_FOOD),
+            ValueError,
+            "None of these",
+        ),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_rule_for_what_only_erring_sensors_read_is_taken():
+    walled_in = [{"condition": "10" * 8, "action": "N"}]
+    result = xc.run(xc.XCS(), MAZE4.with_noise(sensors=0.1), SHORT, 1, rules=walled_in)
+    assert result.kind == "continued"
 
 
 def test_food_too_far_to_learn_about_gets_a_warning():

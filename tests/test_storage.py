@@ -178,7 +178,7 @@ def sweep(grid=GRID, **options):
 def test_a_sweep_is_one_row_per_combination_and_run():
     table = sweep()
     assert list(table.columns[:5]) == ["slip", "beta", "problems", "run", "final_steps"]
-    assert len(table) == 8
+    assert list(table.run_id) == ["seed 0 run 0", "seed 0 run 1"] * 4
     direct = xc.run(
         xc.XCS(beta=0.1),
         xc.load_maze("woods1", slip=0.3),
@@ -188,6 +188,8 @@ def test_a_sweep_is_one_row_per_combination_and_run():
     assert list(table.query("slip == 0.3 and beta == 0.1").final_steps) == list(
         direct.final_steps()
     )
+    tests = direct.to_frame().query("phase == 'test' and run == 0")
+    assert table.capped[4] == tests.capped[len(tests) // 2 :].mean()
     mazes = sweep({"maze": ["woods1", "maze7"], "slip": [0.1]})
     assert mazes.groupby("maze").optimum.count().to_dict() == {"Woods1": 2, "Maze7": 0}
 
@@ -256,12 +258,38 @@ def test_a_killed_sweep_resumes_and_kept_work_is_never_stale(tmp_path, monkeypat
         ({"slip": 0.1}, ValueError, "list of values"),
         ({"beta": [0.1, 7]}, ValueError, "beta"),
         ({"ga_threshold": range(10**12)}, ValueError, "limit"),
+        ({"slip": [0.1, 7]}, ValueError, "slip"),
+        ({"reward": [1, "much"]}, ValueError, "reward"),
+        ({"seed": [0, 1, 0]}, ValueError, "seed=0 2 times"),
+        ({"population_size": [50, 50.0]}, ValueError, "give each value once"),
+        ({"maze": ["maze4", xc.load_maze("maze4")]}, ValueError, "each value once"),
     ],
 )
 def test_a_bad_grid_is_refused_before_anything_runs(grid, error, words, tmp_path):
     with pytest.raises(error, match=words):
         sweep(grid, folder=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("grid", "runs"),
+    [
+        ({"slip": np.linspace(0, 1, 1000)}, 2000),
+        ({"slip": np.linspace(0, 1, 1000), "problems": [10, 10**8]}, 2),
+    ],
+)
+def test_a_sweep_past_a_limit_is_refused_before_its_mazes_are_made(
+    grid, runs, monkeypatch
+):
+    with_slip = xc.Maze.with_slip
+
+    def only_if_tiny(maze, *arguments, **options):
+        assert len(maze.cells) == 1
+        return with_slip(maze, *arguments, **options)
+
+    monkeypatch.setattr(xc.Maze, "with_slip", only_if_tiny)
+    with pytest.raises(ValueError, match="past the limit"):
+        xc.sweep(xc.XCS(), MAZE, grid=grid, runs=runs)
 
 
 def test_a_sweep_takes_learners_by_label_and_seeds():

@@ -47,6 +47,9 @@ class Result:
     # The learner itself, while its class is at hand. A saved result does not have it.
     _variant: Variant | None = field(default=None, compare=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_variant": None}  # a pickle opens without the class
+
     def __repr__(self) -> str:
         steps = self.final_steps().mean()
         capped = self._final_mean("capped").mean()

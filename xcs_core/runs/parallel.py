@@ -6,7 +6,9 @@ import threading
 import uuid
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 
 from joblib import Parallel, delayed
@@ -18,10 +20,9 @@ from ..mazes import Maze, warn_if_food_is_far
 from ..results.log import RunLog
 from ..results.result import Result
 from ..settings import XCS, LearnerSettings, QLearning, Schedule
-from ..variants.base import parameters_of, source_of
+from ..variants.base import Variant, name_of, parameters_of, source_of
 from ..variants.plain.xcs import PlainXCS
-from ..version import __version__
-from .jobs import Job, check_job
+from .jobs import Job, as_it_is, check_job
 from .plain_runs import simulate_plain
 from .progress import notice_if_slow, progress_bar
 from .simulation import simulate
@@ -29,7 +30,8 @@ from .simulation import simulate
 COMPILING = (
     "Compiling the learner. This takes about half a minute, and only the first time."
 )
-# Hears, after each slice of a run, how many more problems are done. It stops the runs by raising.
+# Hears, after each slice of a run, how many more problems are done.
+# It stops the runs by raising.
 listener: ContextVar[Callable[[int], None] | None] = ContextVar(
     "listener", default=None
 )
@@ -38,80 +40,61 @@ listener: ContextVar[Callable[[int], None] | None] = ContextVar(
 def run_job(
     job: Job, runs: int, n_jobs: int | None = -1, progress: bool = True
 ) -> Result:
-    logs = run_logs(job, runs, n_jobs, progress)
-    kind = "frozen" if job.frozen else "fresh" if job.rules is None else "continued"
-    variant = job.variant
-    own = (
-        (type(variant).__name__, parameters_of(variant), source_of(variant))
-        if variant
-        else ()
-    )
-    return Result(
-        job.learner,
-        job.maze,
-        job.schedule,
-        int(job.seed),
-        logs,
-        kind,
-        __version__,
-        *own,
-        _variant=variant,
-    )
-
-
-def run_logs(
-    job: Job, runs: int, n_jobs: int | None = -1, progress: bool = True
-) -> tuple[RunLog, ...]:
+    if job.variant:
+        job = replace(job, variant=as_it_is(job.variant))
     check_job(job, runs, n_jobs)
-    numbers = range(int(runs))
-    if isinstance(job.learner, XCS) and not job.frozen:
-        warn_if_food_is_far(
-            job.maze, job.learner.gamma, job.learner.error_threshold, REWARD
-        )
-    if not (is_plain := isinstance(job.variant, PlainXCS)):
-        _compile(XCS() if isinstance(job.learner, XCS) else QLearning())
+    learner = job.learner
+    if isinstance(learner, XCS) and not job.frozen:
+        warn_if_food_is_far(job.maze, learner.gamma, learner.error_threshold, REWARD)
+    if not isinstance(job.variant, PlainXCS):
+        _compile(XCS() if isinstance(learner, XCS) else QLearning())
         if job.variant:  # its methods compile, or fail to, before any run starts
             simulate(job, 0, lambda _: False)
-    problems, token, logs = (
-        job.schedule.problems + job.schedule.final_tests,
-        uuid.uuid4().hex,
-        [],
+    return result_of(job, _run_all(job, int(runs), n_jobs, progress))
+
+
+def result_of(job: Job, logs: tuple[RunLog, ...]) -> Result:
+    kind = "fresh"
+    if job.rules is not None:
+        kind = "frozen" if job.frozen else "continued"
+    result = Result(job.learner, job.maze, job.schedule, int(job.seed), logs, kind)
+    if job.variant is None:
+        return result
+    return replace(
+        result,
+        implementation=name_of(job.variant),
+        parameters=parameters_of(job.variant),
+        source=source_of(job.variant),
+        _variant=after_the_run(job),
     )
-    with progress_bar(len(numbers) * problems, "problems", progress) as bar:
-        watch = _WATCHES[token] = _Watch(bar, listener.get())
-        try:
-            workers = (n_jobs and int(n_jobs)) if len(numbers) > 1 else 1
-            prefer = "processes" if is_plain else "threads"  # Python code holds the GIL
-            one_by_one = get_active_backend(prefer=prefer)[0].supports_return_generator
-            parallel = Parallel(
-                workers, prefer=prefer, return_as="generator" if one_by_one else "list"
-            )
-            for run, log in enumerate(
-                parallel(delayed(_work)(job, k, token) for k in numbers)
-            ):
-                logs.append(log)
-                watch.report(run, problems)
-        finally:
-            watch.stopped = True
-            del _WATCHES[token]
-    return tuple(logs)
 
 
+def after_the_run(job: Job) -> Variant | None:
+    """The variant for a result's agents, which later changes do not reach."""
+    if job.variant is None:
+        return None
+    variant = deepcopy(job.variant)
+    vars(variant).update(parameters_of(variant))  # those of its class too
+    if not job.frozen:
+        variant._problems_before = job.problems
+    return variant
+
+
+@dataclass
 class _Watch:
     """The link between a call of `run` and its workers in the same process."""
 
-    def __init__(self, bar: Any, listen: Callable[[int], None] | None) -> None:
-        self.bar, self.listen, self.stopped, self.lock = (
-            bar,
-            listen,
-            False,
-            threading.Lock(),
-        )
-        self.done: dict[int, int] = {}
+    bar: Any
+    listen: Callable[[int], None] | None
+    stopped: bool = False
+    done: dict[int, int] = field(default_factory=dict)  # problems, by run
+    lock: Any = field(default_factory=threading.Lock)
 
     def report(self, run: int, problems: int) -> bool:
+        """Note how far a run has come, and say whether it is to go on."""
         with self.lock:
-            more, self.done[run] = problems - self.done.get(run, 0), problems
+            more = problems - self.done.get(run, 0)
+            self.done[run] = problems
             if self.bar is not None and not self.stopped:
                 self.bar.update(more)
             if self.listen is not None:
@@ -119,27 +102,49 @@ class _Watch:
         return not self.stopped
 
 
-# Tasks carry a token instead of the watch, so that they can be pickled and sent to another machine.
+# A task carries a token in place of its watch, so that it can go to another machine.
 _WATCHES: dict[str, _Watch] = {}
+
+
+def _run_all(
+    job: Job, runs: int, n_jobs: int | None, progress: bool
+) -> tuple[RunLog, ...]:
+    workers = None if n_jobs is None else int(n_jobs)
+    # Python code holds the GIL, and the engine does not.
+    prefer = "processes" if isinstance(job.variant, PlainXCS) else "threads"
+    backend, _ = get_active_backend(prefer=prefer)
+    return_as = "generator" if backend.supports_return_generator else "list"
+    parallel = Parallel(workers if runs > 1 else 1, prefer=prefer, return_as=return_as)
+
+    token = uuid.uuid4().hex
+    tasks = (delayed(_work)(job, run, token) for run in range(runs))
+    logs = []
+    with progress_bar(runs * job.problems, "problems", progress) as bar:
+        watch = _Watch(bar, listener.get())
+        _WATCHES[token] = watch
+        try:
+            for run, log in enumerate(parallel(tasks)):
+                logs.append(log)
+                watch.report(run, job.problems)
+        finally:
+            watch.stopped = True
+            del _WATCHES[token]
+    return tuple(logs)
 
 
 def _work(job: Job, run: int, token: str) -> RunLog:
     watch = _WATCHES.get(token)
-    simulator = simulate_plain if isinstance(job.variant, PlainXCS) else simulate
-    return simulator(
-        job,
-        run,
-        lambda problems: watch.report(run, problems) if watch else _exit_if_orphaned(),
-    )
+    keep_going = partial(watch.report, run) if watch else _exit_if_orphaned
+    if isinstance(job.variant, PlainXCS):
+        return simulate_plain(job, run, keep_going)
+    return simulate(job, run, keep_going)
 
 
-def _exit_if_orphaned() -> bool:
-    """joblib's processes outlive a parent that is killed, and would work through their queue for nobody."""
+def _exit_if_orphaned(_problems: int) -> bool:
+    """joblib's processes outlive a parent that is killed, and would work for nobody."""
     parent = multiprocessing.parent_process()
-    is_joblibs = os.name == "posix" and isinstance(
-        multiprocessing.current_process(), LokyProcess
-    )
-    if is_joblibs and parent and parent.pid != os.getppid():
+    is_joblibs = isinstance(multiprocessing.current_process(), LokyProcess)
+    if os.name == "posix" and is_joblibs and parent and parent.pid != os.getppid():
         os._exit(1)
     return True
 

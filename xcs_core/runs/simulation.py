@@ -1,8 +1,9 @@
-"""One run: hand a learner and a maze to the engine, a slice at a time, and collect what it logs."""
+"""One run: hand a learner and a maze to the engine in slices, and collect its log."""
 
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,112 +15,118 @@ from ..mazes.sampling import table_inputs
 from ..results.log import RunLog, as_snapshots
 from ..results.rules import SAVED_RULE, copy_fields, own_fields, rule_type
 from ..settings import XCS, engine_values
-from ..variants.compiled.building import attach
+from ..variants.compiled.building import Compiled, attach
 from .jobs import Job
 
 SLICE_SECONDS = 0.1
 
 
+class Started(NamedTuple):
+    """A learner that is ready to go."""
+
+    advance: Callable[[World, int], None]  # by so many steps
+    rules: Callable[[], Array]  # as they are now
+
+
 def simulate(
     job: Job, run: int, keep_going: Callable[[int], bool] = lambda _: True
 ) -> RunLog:
-    """Run number `run`. Between slices `keep_going` hears how many problems are done, and may stop it."""
-    maze, problems = job.maze, job.schedule.problems + job.schedule.final_tests
-    values = (
-        engine_values(job.schedule)
-        | maze.noise._asdict()
-        | {"frozen": job.frozen, "start": job.start}
-    )
-    values |= {
-        "uniform_slip": maze.slip_model == "uniform",
-        "first_traced": problems - int(job.record_steps),
-    }
-    world = new_world(values, maze.inputs, maze._flips, maze.next_cell, maze.slips)
-    stream = new_stream(int(job.seed), run)
-    rules = np.zeros(0, rule_type(job.variant)) if job.rules is None else job.rules
+    """Between slices, `keep_going` hears how many problems are done. False stops."""
+    world = _world(job)
+    walk = world.walk
+    given = np.zeros(0, rule_type(job.variant)) if job.rules is None else job.rules
     start = _start_xcs if isinstance(job.learner, XCS) else _start_q_learning
-    advance, final_rules = start(job, world, stream, rules)
+    learner = start(job, world, new_stream(int(job.seed), run), given)
 
-    # One step may take a twentieth of a second, so the slices grow from there.
-    traces, budget = [world.trace[:0].copy()], 1
+    traces = [np.zeros(0, layout.STEP)]
     snapshots = {}
-    for pause in sorted({*job.snapshots, len(world.problems)}):
-        so_far = world._replace(
-            problems=world.problems[:pause]
-        )  # the engine stops where its log ends
-        while world.walk.problem < pause and keep_going(int(world.walk.problem)):
+    budget = 1  # one step may take a twentieth of a second, so slices grow from there
+    for pause in sorted({*job.snapshots, job.problems}):
+        # The engine stops where its log ends.
+        until_pause = world._replace(problems=world.problems[:pause])
+        while walk.problem < pause and keep_going(int(walk.problem)):
             started = time.perf_counter()
-            advance(so_far, budget)
-            if (
-                world.walk.problem < pause
-            ):  # or else the slice was cut short, and says nothing of the pace
-                pace = (time.perf_counter() - started + 1e-9) / budget
-                budget = max(
-                    1, min(int(SLICE_SECONDS / pace), 8 * budget, MOST_STEPS_PER_SLICE)
-                )
-            if world.walk.traced:
-                traces.append(world.trace[: world.walk.traced].copy())
-                world.walk.traced = 0
+            learner.advance(until_pause, budget)
+            if walk.problem < pause:  # a slice cut short says nothing of the pace
+                budget = _next_budget(budget, time.perf_counter() - started)
+            if walk.traced:
+                traces.append(world.trace[: walk.traced].copy())
+                walk.traced = 0
         if pause in job.snapshots:
-            snapshots[pause] = final_rules()
+            snapshots[pause] = learner.rules()
+
     steps = np.concatenate(traces, dtype=layout.STEP)
-    return RunLog(
-        world.problems, final_rules(), steps, as_snapshots(snapshots, rules.dtype)
-    )
+    snapshot_table = as_snapshots(snapshots, given.dtype)
+    return RunLog(world.problems, learner.rules(), steps, snapshot_table)
 
 
-Started = tuple[Callable[[World, int], None], Callable[[], Array]]
+def _next_budget(steps: int, seconds: float) -> int:
+    fitting = int(steps * SLICE_SECONDS / (seconds + 1e-9))
+    return max(1, min(fitting, 8 * steps, MOST_STEPS_PER_SLICE))
 
 
-def _start_xcs(job: Job, world: World, stream: Stream, rules: Array) -> Started:
-    maze, own = job.maze, own_fields(rules.dtype)
+def _world(job: Job) -> World:
+    maze = job.maze
+    values = {
+        **engine_values(job.schedule),
+        **maze.noise._asdict(),
+        "frozen": job.frozen,
+        "start": job.start,
+        "uniform_slip": maze.slip_model == "uniform",
+        "first_traced": job.problems - int(job.record_steps),
+    }
+    return new_world(values, maze.inputs, maze._flips, maze.next_cell, maze.slips)
+
+
+def _start_xcs(job: Job, world: World, stream: Stream, given: Array) -> Started:
+    maze = job.maze
     unlisted = maze.input_bits if maze.noise.sensors else maze.noise.irrelevant_bits
-    values, given = (
-        engine_values(job.learner) | {"unlisted_bits": unlisted},
-        copy_fields(rules, layout.RULE),
+    values = engine_values(job.learner) | {"unlisted_bits": unlisted}
+    own_names = own_fields(given.dtype)
+    own = np.zeros((len(given), len(own_names)))
+    for column, name in enumerate(own_names):
+        own[:, column] = given[name]
+    first_rules = copy_fields(given, layout.RULE)
+    learner = new_learner(
+        values, world.inputs, maze.input_bits, stream, first_rules, own
     )
-    numbers = (
-        np.array([rules[name] for name in own]).reshape(len(own), len(rules)).T.copy()
-    )
-    learner = new_learner(values, world.inputs, maze.input_bits, stream, given, numbers)
 
-    def final_rules() -> Array:
-        (slots,) = np.nonzero(learner.population.rules["numerosity"])
-        final = copy_fields(learner.population.rules[slots], rules.dtype)
-        for name, values in zip(own, learner.population.own[slots].T, strict=True):
-            final[name] = values
-        return final
+    def rules() -> Array:
+        population = learner.population
+        slots = np.flatnonzero(population.rules["numerosity"])
+        table = copy_fields(population.rules[slots], given.dtype)
+        for column, name in enumerate(own_names):
+            table[name] = population.own[slots, column]
+        return table
 
-    return attach(job.variant, learner) if job.variant else partial(
-        entry.run_xcs, learner
-    ), final_rules
+    if isinstance(job.variant, Compiled):
+        return Started(attach(job.variant, learner), rules)
+    return Started(partial(entry.run_xcs, learner), rules)
 
 
 def _start_q_learning(job: Job, world: World, stream: Stream, given: Array) -> Started:
-    """The table's entries come and go as rules without #, so that every result reads alike."""
-    maze, inputs = job.maze, np.array(table_inputs(job.maze))
-    if np.any(given["care"] != (1 << maze.input_bits) - 1):
+    """The table comes and goes as rules without #, so that every result reads alike."""
+    every_bit = (1 << job.maze.input_bits) - 1
+    if np.any(given["care"] != every_bit):
         raise ValueError(
             "Q-learning cannot start from rules that have # in their conditions."
         )
+    inputs = np.array(table_inputs(job.maze))
     table = np.zeros((len(inputs), layout.MOVES))
-    here = np.isin(given["value"], inputs)
-    rows = np.searchsorted(inputs, given["value"][here])
-    table[rows, given["action"][here]] = given["prediction"][here]
+    is_here = np.isin(given["value"], inputs)
+    here = given[is_here]
+    table[np.searchsorted(inputs, here["value"]), here["action"]] = here["prediction"]
 
-    def final_rules() -> Array:
-        rules = np.zeros(table.size, SAVED_RULE)
-        rules["care"], rules["value"] = (
-            (1 << maze.input_bits) - 1,
-            np.repeat(inputs, layout.MOVES),
-        )
-        rules["action"], rules["prediction"] = (
-            np.arange(table.size) % layout.MOVES,
-            table.ravel(),
-        )
-        rules["numerosity"] = rules["fitness"] = rules["set_size"] = 1
-        rules["origin"] = layout.GIVEN
-        return np.concatenate([rules, given[~here]], dtype=SAVED_RULE)
+    def rules() -> Array:
+        entries = np.zeros(table.size, SAVED_RULE)
+        entries["care"] = every_bit
+        entries["value"] = np.repeat(inputs, layout.MOVES)
+        entries["action"] = np.tile(np.arange(layout.MOVES), len(inputs))
+        entries["prediction"] = table.ravel()
+        entries["numerosity"] = entries["fitness"] = entries["set_size"] = 1
+        entries["origin"] = layout.GIVEN
+        return np.concatenate([entries, given[~is_here]], dtype=SAVED_RULE)
 
     settings = as_array(engine_values(job.learner))[0]
-    return partial(entry.run_q_learning, settings, stream, inputs, table), final_rules
+    advance = partial(entry.run_q_learning, settings, stream, inputs, table)
+    return Started(advance, rules)

@@ -1,10 +1,10 @@
-"""What PlainXCS and CompiledXCS share: settings, parameters of one's own, and numbers on each rule."""
+"""What PlainXCS and CompiledXCS share: settings, parameters and numbers on rules."""
 
 import inspect
 import textwrap
 from collections.abc import Mapping
-from contextlib import suppress
 from copy import copy
+from dataclasses import fields
 from types import FunctionType
 from typing import Any
 
@@ -13,50 +13,42 @@ import numpy as np
 from .. import checks, limits
 from ..settings import XCS, keywords
 
-TAKEN = {
-    *(
-        "condition",
-        "internal_condition",
-        "action",
-        "internal_action",
-        "prediction",
-        "error",
-        "fitness",
-    ),
-    *(
-        "noise",
-        "set_size",
-        "numerosity",
-        "experience",
-        "origin",
-        "own_origin",
-        "last_ga",
-        "care",
-        "value",
-    ),
-    *("serial", "next_in_bucket", "problems", "member", "matches"),
-}
+SETTINGS = {each.name for each in fields(XCS)}
+# The names that a rule or a table of rules has already.
+TAKEN = set(
+    """
+    condition internal_condition action internal_action prediction error fitness noise
+    set_size numerosity experience origin own_origin last_ga care value serial
+    next_in_bucket problems member matches
+    """.split()  # noqa: SIM905
+)
 
 
 class Variant:
-    """A public attribute that holds a number, a truth value or a text is a parameter."""
+    """A public attribute with a number, a truth value or a text is a parameter."""
 
     rule_fields: tuple[str, ...] = ()
     _state: tuple[str, ...] = ()  # attributes that are no parameters
+    _problems_before = 0  # where `self.problem` starts in an agent's test
+    # A stand-in has the name and the text of the class that it stands for.
+    _stands_for = ""
+    _class_source = ""
 
     def __init__(self, settings: XCS | None = None, **parameters: Any) -> None:
         self.settings = XCS() if settings is None else settings
-        check_rule_fields(self.rule_fields)
+        check_names(self)
         _set_parameters(self, parameters)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join([repr(self.settings), *keywords(parameters_of(self))])})"
+        arguments = [repr(self.settings), *keywords(parameters_of(self))]
+        return f"{name_of(self)}({', '.join(arguments)})"
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "settings":
             if not isinstance(value, XCS):
                 raise TypeError(
-                    f'settings must be something like XCS.preset("xcslib"), not {value!r:.80}.'
+                    'settings must be something like XCS.preset("xcslib"), '
+                    f"not {value!r:.80}."
                 )
             self._check_settings(value)
         super().__setattr__(name, value)
@@ -65,34 +57,48 @@ class Variant:
         pass
 
 
+def name_of(variant: Variant) -> str:
+    return variant._stands_for or type(variant).__name__
+
+
+def check_names(variant: Variant) -> None:
+    """A name of one's own must not hide one that means something already."""
+    check_rule_fields(variant.rule_fields)
+    if "wildcards" in variant.rule_fields:
+        raise ValueError("rule_fields cannot have 'wildcards': every rule has that.")
+    for name in parameters_of(variant):
+        _refuse_a_setting(variant, name)
+        if name == "problem":
+            raise ValueError(
+                f"{name_of(variant)} cannot have a parameter 'problem': "
+                "self.problem is the number of problems finished. Rename it."
+            )
+
+
 def check_rule_fields(names: Any) -> None:
     if not isinstance(names, tuple | list) or len(names) > limits.RULE_FIELDS:
         raise ValueError(
-            f'rule_fields must be up to {limits.RULE_FIELDS} names, such as ("variance",).'
+            f"rule_fields must be up to {limits.RULE_FIELDS} names, "
+            'such as ("variance",).'
         )
     for name in names:
-        if (
-            not (isinstance(name, str) and name.isidentifier())
-            or name in TAKEN
-            or names.count(name) > 1
-        ):
+        is_name = isinstance(name, str) and name.isidentifier()
+        if not is_name or name in TAKEN or names.count(name) > 1:
             raise ValueError(
                 f"rule_fields cannot have {name!r}: it is taken, or is no name."
             )
 
 
 def parameters_of(variant: Variant | None) -> dict[str, Any]:
-    found = {name: _plain(value) for name, value in _members(variant).items()}
-    names = [
-        name
-        for name in found
-        if name[0] != "_" and name not in getattr(variant, "_state", ())
-    ]
-    return {
-        name: found[name]
-        for name in names
-        if isinstance(found[name], int | float | str)
-    }
+    if variant is None:
+        return {}
+    parameters = {}
+    for name, member in _members(variant).items():
+        value = _without_numpy(member)
+        is_public = not name.startswith("_") and name not in variant._state
+        if is_public and isinstance(value, int | float | str):
+            parameters[name] = value
+    return parameters
 
 
 def varied(variant: Variant, settings: XCS, parameters: Mapping[str, Any]) -> Variant:
@@ -103,58 +109,80 @@ def varied(variant: Variant, settings: XCS, parameters: Mapping[str, Any]) -> Va
 
 
 def methods_of(variant: Variant) -> dict[str, FunctionType]:
-    """Those that the user wrote."""
-    found = {
-        name: each
-        for name, each in _members(variant).items()
-        if inspect.isfunction(each)
-    }
-    return {
-        name: each
-        for name, each in found.items()
-        if not str(each.__module__).startswith("xcs_core.variants.")
-    }
+    """The methods that do not come from CompiledXCS or PlainXCS themselves."""
+    methods = {}
+    for name, member in _members(variant).items():
+        is_decorated = not inspect.isfunction(member) and hasattr(member, "__wrapped__")
+        method = inspect.unwrap(member) if is_decorated else member
+        if inspect.isfunction(method) and not _is_ours(method):
+            methods[name] = method
+    return methods
+
+
+def modules_of(variant: Variant | None) -> set[str]:
+    """Where those methods were written."""
+    methods = methods_of(variant) if variant else {}
+    return {method.__module__ for method in methods.values()}
 
 
 def source_of(variant: Variant) -> str:
+    """The text of those methods. Each is named by its `def`, or else by a comment."""
+    if variant._stands_for:
+        return variant._class_source
     texts = []
     for name, method in methods_of(variant).items():
-        texts.append(f"# Python has not kept the text of {name}.\n")
-        with suppress(OSError):
-            texts[-1] = textwrap.dedent(inspect.getsource(method))
+        try:
+            text = textwrap.dedent(inspect.getsource(method))
+        except OSError:
+            text = f"# Python has not kept the text of {name}.\n"
+        else:
+            if f"def {name}(" not in text:
+                text = f"# This is the text of {name}.\n{text}"
+        texts.append(text)
     return "\n".join(texts)
 
 
-def _set_parameters(variant: Variant, parameters: Mapping[str, Any]) -> None:
-    known, kind = parameters_of(variant), type(variant).__name__
-    for name, value in parameters.items():
-        if name not in known:
-            advice = (
-                checks.suggestion(name, known)
-                if known
-                else "Declare it in the class, with a default."
-            )
-            raise TypeError(f"{kind} has no parameter {name!r}. {advice}")
-        value = _plain(value)
-        if (
-            not isinstance(value, str if isinstance(known[name], str) else int | float)
-            or value != value
-        ):
-            raise ValueError(
-                f"{kind}'s {name} must be something like {known[name]!r}, not {value!r:.80}."
-            )
-        setattr(
-            variant, name, float(value) if isinstance(known[name], float) else value
+def _is_ours(method: FunctionType) -> bool:
+    return str(method.__module__).startswith(f"{__package__}.")
+
+
+def _refuse_a_setting(variant: Variant, name: str) -> None:
+    if name in SETTINGS:
+        raise TypeError(
+            f"{name!r} is a setting's name, so it cannot be a parameter of "
+            f"{name_of(variant)}. Give {name_of(variant)}(XCS({name}=...)) and read "
+            f"self.settings.{name}, or choose another name."
         )
 
 
-def _members(variant: object) -> dict[str, Any]:
+def _set_parameters(variant: Variant, parameters: Mapping[str, Any]) -> None:
+    known = parameters_of(variant)
+    for name, given in parameters.items():
+        _refuse_a_setting(variant, name)
+        if name not in known:
+            advice = "Declare it in the class, with a default."
+            if known:
+                advice = checks.suggestion(name, known)
+            raise TypeError(f"{name_of(variant)} has no parameter {name!r}. {advice}")
+        default = known[name]
+        value = _without_numpy(given)
+        kind = str if isinstance(default, str) else int | float
+        is_nan = isinstance(value, float) and np.isnan(value)
+        if is_nan or not isinstance(value, kind):
+            raise ValueError(
+                f"{name_of(variant)}'s {name} must be something like {default!r}, "
+                f"not {value!r:.80}."
+            )
+        setattr(variant, name, float(given) if isinstance(default, float) else value)
+
+
+def _members(variant: Variant) -> dict[str, Any]:
     """As getattr would find them, without running any property."""
-    spaces = [getattr(variant, "__dict__", {}), *map(vars, type(variant).__mro__)]
-    return dict(
-        sorted({name: space[name] for space in spaces[::-1] for name in space}.items())
-    )
+    members: dict[str, Any] = {}
+    for owner in (*reversed(type(variant).__mro__), variant):
+        members |= vars(owner)
+    return dict(sorted(members.items()))
 
 
-def _plain(value: object) -> Any:
+def _without_numpy(value: object) -> Any:
     return value.item() if isinstance(value, np.generic) else value

@@ -1,187 +1,153 @@
-"""Compiling a variant's methods, and attaching them to a learner of the engine."""
+"""A CompiledXCS as one call of `run` or `sweep` found it, and its way into the engine.
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict
-from functools import wraps
-from typing import Any, cast
+Each call copies the methods with all that they refer to, and compiles the copy. So
+nothing that Numba compiled earlier, with other values, can find its way in.
+"""
+
+import pickle
+import uuid
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.experimental import structref
-from numba.extending import overload_attribute, overload_method
-from numpy.lib.stride_tricks import as_strided
 
-from ...engine import chance, entry
+from ...engine import entry
 from ...engine.allocation import as_array
 from ...engine.compiling import HOOK_ARGUMENTS
-from ...engine.layout import Learner, World, record_type
-from ..base import Variant, parameters_of
+from ...engine.layout import Array, Learner, World, record_type
+from .. import by_value
+from ..base import Variant, modules_of, name_of, parameters_of, source_of
 from .drivers import MEMBER, drivers
-from .xcs import METHODS, code_identity, compiled_methods
-
-RETURNS: dict[str, tuple[str, Any]] = {
-    "accuracy": ("a number", types.Integer | types.Float | types.Boolean),
-    "select": ("one of action_set's rules", types.Record),
-    "choose_action": ("one of the predictions' keys", types.Integer),
-}
-CHECKED: Any = {"jit_options": {"boundscheck": True}}
-# By the identity of a variant's code. The engine holds bare addresses, so nothing here is ever dropped.
-_BUILT: dict[Any, dict[str, Any]] = {}
+from .methods import compile_method, identity_of
+from .selves import PROBLEMS_BEFORE, Layout, self_type
+from .xcs import METHODS, compiled_methods
 
 
-def _chance(self: Any, probability: float) -> bool:
-    return chance.happens(self.stream_, probability)
+class Build(NamedTuple):
+    identity: str
+    self_type: Any
+    methods: dict[str, Any]
 
 
-def _any_of(self: Any, items: Any) -> Any:
-    return items[chance.below(self.stream_, len(items))]
+# The drivers take most of the time, so methods that compile to the same instructions
+# share them. The engine holds their bare addresses, so none is ever dropped.
+_DRIVERS: dict[str, dict[str, Any]] = {}
 
 
-def _roulette(self: Any, items: Any, weights: Any) -> Any:
-    total = 0.0
-    for weight in weights:
-        total += weight if weight >= 0 else np.nan
-    if len(weights) != len(items) or not 0 < total < np.inf:
-        raise ValueError(
-            "roulette needs a weight for each item, none negative and not all 0."
-        )
-    drawn, end = chance.uniform(self.stream_) * total, 0.0
-    for i in range(len(items) - 1):
-        end += weights[i]
-        if drawn < end:
-            return items[i]
-    return items[len(items) - 1]
+@dataclass(frozen=True, eq=False)
+class Code:
+    """The methods by value. A worker compiles them once for each call, too."""
+
+    name: str
+    pickled: bytes
+    call: str
+    builds: dict[Layout, Build] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _received, (self.name, self.pickled, self.call)
+
+    def __deepcopy__(self, _: object) -> "Code":
+        return self
+
+    def build(self, layout: Layout) -> Build:
+        with global_compiler_lock:
+            if layout not in self.builds:
+                self.builds[layout] = self._compile(layout)
+        return self.builds[layout]
+
+    def _compile(self, layout: Layout) -> Build:
+        functions, helpers, fingerprint = pickle.loads(self.pickled)
+        instance = self_type(layout, helpers)
+        rule = numba.from_dtype(layout.rule)
+        methods = {
+            name: compile_method(self.name, name, function, instance, rule)
+            for name, function in functions.items()
+        }
+        # The fingerprint adds what the instructions only point to: large arrays, and
+        # the texts of exceptions.
+        identity = f"{identity_of(methods)} {fingerprint} {layout}"
+        return Build(identity, instance, methods)
 
 
-def attach(variant: Variant, learner: Learner) -> Callable[[World, int], None]:
+@lru_cache(maxsize=8)
+def _received(name: str, pickled: bytes, call: str) -> Code:
+    return Code(name, pickled, call)
+
+
+class Compiled(Variant):
+    """Stands in for a CompiledXCS, with its values and its code but not its class."""
+
+    def __init__(self, variant: Variant) -> None:
+        vars(self).update(parameters_of(variant))
+        self.settings = variant.settings
+        self.rule_fields = tuple(variant.rule_fields)
+        self._stands_for = name_of(variant)
+        self._class_source = source_of(variant)
+        self._code = Code(name_of(variant), _pickled(variant), uuid.uuid4().hex)
+
+
+def _pickled(variant: Variant) -> bytes:
+    functions, helpers = compiled_methods(variant)
+    modules = modules_of(variant)
+    fingerprint = by_value.fingerprint((functions, helpers), modules)
+    return by_value.dumps((functions, helpers, fingerprint), modules)
+
+
+def compiled_identity(variant: Compiled) -> str:
+    """Changes whenever the compiled methods do, and is the same in every process."""
+    return variant._code.build(_layout(variant)).identity
+
+
+def attach(variant: Compiled, learner: Learner) -> Callable[[World, int], None]:
     """What advances this learner with the variant's methods in it."""
-    member = record_type(**MEMBER, **dict.fromkeys(variant.rule_fields, "f8"))
-    values = [
-        as_array(asdict(variant.settings)),
-        as_array({"_": 0, **parameters_of(variant)}),
-    ]
-    values.append(np.zeros(len(learner.action_set.slots), member))
-    learner = learner._replace(
-        workspace=np.concatenate([each.view(np.uint8) for each in values])
-    )
-    key = code_identity(variant), *(each.dtype for each in values)
-    with global_compiler_lock:
-        _BUILT[key] = _BUILT.get(key) or _build(
-            variant, numba.typeof(learner), *key[1:]
-        )
-    for hook, driver in _BUILT[key].items():
+    layout = _layout(variant)
+    rule_copies = np.zeros(len(learner.action_set.slots), layout.rule)
+    parts = (*_records(variant), rule_copies)
+    workspace = np.concatenate([part.view(np.uint8) for part in parts])
+    learner = learner._replace(workspace=workspace)
+    for hook, driver in _drivers(variant._code.build(layout), layout, learner).items():
         (compiled,) = driver.overloads.values()
-        learner.hooks[hook] = compiled.library.get_pointer_to_function(
-            compiled.fndesc.llvm_func_name
-        )
+        name = compiled.fndesc.llvm_func_name
+        learner.hooks[hook] = compiled.library.get_pointer_to_function(name)
 
     def advance(world: World, steps: int) -> None:
         try:
             entry.run_xcs(learner, world, steps)
         except Exception as error:
-            method = f"{type(variant).__name__}.{list(METHODS)[learner.hooks.running]}"
-            cause = f"{type(error).__name__}: " * (type(error) is not ValueError) + str(
-                error
-            )
+            method = list(METHODS)[learner.hooks.running]
+            cause = str(error)
+            if type(error) is not ValueError:
+                cause = f"{type(error).__name__}: {cause}"
             raise ValueError(
-                f"{method} failed in problem {world.walk.problem:,}: {cause}"
+                f"{name_of(variant)}.{method} failed in problem "
+                f"{world.walk.problem:,}: {cause}"
             ) from None
 
     return advance
 
 
-def _build(
-    variant: Variant, learner: Any, settings: Any, own: Any, member: Any
-) -> dict[str, Any]:
-    Self, written = (
-        structref.register(type("Self", (types.StructRef,), {})),
-        compiled_methods(variant),
-    )
-    for name in parameters_of(variant):
-        overload_attribute(Self, name)(_reader(name))
-    for name, method in (
-        {"chance": _chance, "any_of": _any_of, "roulette": _roulette} | written
-    ).items():
-        overload_method(Self, name, **CHECKED)(_always(method))
-    fields = {
-        "settings": numba.from_dtype(settings),
-        "own_": numba.from_dtype(own),
-        "stream_": learner[1],
-        "problem": types.int64,
-    }
-    instance, rule, width = (
-        Self(list(fields.items())),
-        numba.from_dtype(member),
-        len(member.names),
-    )
-    first, second, new = (
-        settings.itemsize,
-        settings.itemsize + own.itemsize,
-        cast(Any, structref.new),
-    )
-
-    @numba.njit(forceinline=True)
-    def unpack(
-        space: Any, stream: Any, chosen: Any, problem: int
-    ) -> Any:  # the whole learner would cost a fifth more
-        size, self = chosen.length, new(instance)
-        self.settings, self.own_ = (
-            space[:first].view(settings)[0],
-            space[first:second].view(own)[0],
-        )
-        self.problem = problem
-        self.stream_, copy = stream, space[second : second + 8 * width * size]
-        return (
-            self,
-            copy.view(member),
-            as_strided(copy.view(np.float64), (size, width), (8 * width, 8)),
-        )
-
-    kinds = {
-        "self": instance,
-        "rule": rule,
-        "action_set": rule[::1],
-        "learning": types.boolean,
-    }
-    kinds["predictions"] = types.DictType(types.int64, types.float64)
-    methods = {
-        name: _compile(variant, name, kinds) for name in METHODS if name in written
-    }
-    jit = numba.njit(
-        types.float64(learner, *HOOK_ARGUMENTS),
-        **cast(Any, {"no_cpython_wrapper": True}),
-    )
-    return {hook: jit(driver) for hook, driver in drivers(unpack, methods).items()}
+def _records(variant: Compiled) -> tuple[Array, Array]:
+    parameters = {PROBLEMS_BEFORE: variant._problems_before, **parameters_of(variant)}
+    return as_array(asdict(variant.settings)), as_array(parameters)
 
 
-def _compile(variant: Variant, name: str, kinds: Mapping[str, Any]) -> Any:
-    label = f"{type(variant).__name__}.{name}"
-    method: Any = numba.njit(boundscheck=True, forceinline=True)(
-        getattr(type(variant), name)
-    )
-    try:
-        method.compile(
-            tuple(kinds.get(each, types.float64) for each in ("self", *METHODS[name]))
-        )
-    except Exception as error:  # not all that Numba raises is a NumbaError
-        cause = (
-            str(error)
-            .replace(str(kinds["self"]), "self")
-            .replace(str(kinds["rule"]), "rule")
-        )
-        raise ValueError(f"Numba cannot compile {label}. {cause[:2000]}") from None
-    words, allowed = RETURNS.get(name, ("nothing, and change the rule", types.NoneType))
-    found = method.nopython_signatures[0].return_type
-    if not isinstance(found, allowed) or (name == "select" and found != kinds["rule"]):
-        raise ValueError(f"{label} must return {words}, every time.")
-    return method
+def _layout(variant: Compiled) -> Layout:
+    settings, parameters = _records(variant)
+    rule = record_type(**MEMBER, **dict.fromkeys(variant.rule_fields, "f8"))
+    return Layout(settings.dtype, parameters.dtype, rule)
 
 
-def _reader(name: str) -> Callable[..., Any]:
-    return lambda self: lambda self: self.own_[name]
-
-
-def _always(method: Any) -> Callable[..., Any]:
-    return wraps(method)(lambda *_, **__: method)
+def _drivers(build: Build, layout: Layout, learner: Learner) -> dict[str, Any]:
+    with global_compiler_lock:
+        if build.identity not in _DRIVERS:
+            signature = types.float64(numba.typeof(learner), *HOOK_ARGUMENTS)
+            options: Any = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+            jit = numba.njit(signature, **options)
+            needed = drivers(build.self_type, layout, build.methods)
+            _DRIVERS[build.identity] = {hook: jit(needed[hook]) for hook in needed}
+    return _DRIVERS[build.identity]

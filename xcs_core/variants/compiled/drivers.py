@@ -1,120 +1,103 @@
-"""What the engine's hooks call: each hands a copy of [A] to the user's methods, and checks what they do.
+"""What the engine's hooks call.
 
+Each driver hands a copy of [A] to the user's methods, and checks what they did with it.
 On a copy, no mistake can break the engine's indexes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import numba
 import numpy as np
+from numba.experimental import structref
+from numpy.lib.stride_tricks import as_strided
 
 from ...engine import update
 from ...engine.arithmetic import count_ones
 from ...engine.compiling import inlined
-from ...engine.layout import Learner
+from ...engine.layout import Array, Learner, Record
+from .selves import Layout
 from .xcs import METHODS
+
+Driver = Callable[[Learner, float, float, float, int], Any]
 
 UPDATE_PREDICTION, UPDATE_ERROR, ACCURACY, SELECT, CHOOSE_ACTION = range(len(METHODS))
 LARGEST = 1e100
-# Every field has eight bytes, so that [A] is also a table of floats, with the variant's own at the right.
+# Every field has eight bytes, so that the copy of [A] is also a table of floats,
+# called `numbers` below. The variant's own fields are its last columns.
 MEMBER = {
-    "member": "i8",
+    "member": "i8",  # the rule's place in [A]
     "numerosity": "i8",
     "experience": "i8",
     "action": "i8",
     "wildcards": "i8",
     "fitness": "f8",
+    "set_size": "f8",
+    "prediction": "f8",
+    "error": "f8",
+    "noise": "f8",
 }
-MEMBER |= {"set_size": "f8", "prediction": "f8", "error": "f8", "noise": "f8"}
-FITNESS, FIRST_OWN = list(MEMBER).index("fitness"), len(MEMBER)
+FIRST_FLOAT = list(MEMBER).index("fitness")
+FIRST_OWN = len(MEMBER)
 
 
-@inlined
-def gather(learner: Any, members: Any, numbers: Any) -> None:
-    for i in range(len(members)):
-        slot = learner.action_set.slots[i]
-        rule, copy = learner.population.rules[slot], members[i]
-        copy.member, copy.numerosity, copy.experience = (
-            i,
-            rule.numerosity,
-            rule.experience,
-        )
-        copy.action, copy.fitness, copy.set_size = (
-            rule.action,
-            rule.fitness,
-            rule.set_size,
-        )
-        copy.wildcards = learner.settings.condition_bits - count_ones(rule.care)
-        copy.prediction, copy.error, copy.noise = (
-            rule.prediction,
-            rule.error,
-            rule.noise,
-        )
-        for field in range(numbers.shape[1] - FIRST_OWN):
-            numbers[i, FIRST_OWN + field] = learner.population.own[slot, field]
+def drivers(
+    self_type: Any, layout: Layout, methods: Mapping[str, Any]
+) -> dict[str, Driver]:
+    """The drivers that these methods need, by the name of their hook."""
+    unpack = _unpacker(self_type, layout)
+    needed = {}
+    of_prediction = methods.get("update_prediction")
+    of_error = methods.get("update_error")
+    if of_prediction or of_error:
+        needed["update"] = _update(unpack, of_prediction, of_error)
+    makers = {"accuracy": _accuracy, "select": _select, "choose_action": _choose_action}
+    for name, make in makers.items():
+        if name in methods:
+            needed[name] = make(unpack, methods[name])
+    return needed
 
 
-@inlined
-def check(learner: Any, members: Any, numbers: Any, i: int) -> None:
-    rule, copy = learner.population.rules[learner.action_set.slots[i]], members[i]
-    for field in range(FITNESS, numbers.shape[1]):
-        if not abs(numbers[i, field]) <= LARGEST:
-            raise ValueError("it left a rule with a NaN, or a number beyond 1e100.")
-    if (
-        copy.member != i
-        or copy.numerosity != rule.numerosity
-        or copy.action != rule.action
-    ):
-        raise ValueError(
-            "it changed a rule's numerosity or action, or the order of action_set."
-        )
-    if copy.fitness != rule.fitness or copy.set_size < 1e-3 or copy.experience < 0:
-        raise ValueError(
-            "it changed a rule's fitness, or left no set_size or experience."
-        )
+def _unpacker(self_type: Any, layout: Layout) -> Any:
+    """The workspace holds the settings, then the parameters, then the copy of [A]."""
+    settings_type, parameters_type, rule_type = layout
+    parameters_start = settings_type.itemsize
+    rules_start = parameters_start + parameters_type.itemsize
+    rule_bytes = rule_type.itemsize
+    new: Any = structref.new
+
+    # Taking the whole learner in place of these parts would cost a fifth more time.
+    @numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[call-overload, untyped-decorator]
+    def from_parts(workspace: Array, stream: Array, problem: int, size: int) -> Any:
+        self = new(self_type)
+        self.settings = workspace[:parameters_start].view(settings_type)[0]
+        parameters = workspace[parameters_start:rules_start]
+        self.parameters_ = parameters.view(parameters_type)[0]
+        self.stream_ = stream
+        self.problem_ = problem
+        rules = workspace[rules_start : rules_start + size * rule_bytes]
+        shape = size, rule_bytes // 8
+        numbers = as_strided(rules.view(np.float64), shape, (rule_bytes, 8))
+        return self, rules.view(rule_type), numbers
+
+    @numba.njit(inline="always")
+    def unpack(learner: Learner) -> Any:
+        size = learner.action_set.state.length
+        problem = learner.hooks.problem
+        return from_parts(learner.workspace, learner.stream, problem, size)
+
+    return unpack
 
 
-@inlined
-def scatter(learner: Any, members: Any, numbers: Any) -> float:
-    """Returns the least error."""
-    totals, least_error = learner.population.totals, 1e300
-    for i in range(len(members)):
-        check(learner, members, numbers, i)
-        slot = learner.action_set.slots[i]
-        rule, copy = learner.population.rules[slot], members[i]
-        totals.prediction += rule.numerosity * (copy.prediction - rule.prediction)
-        totals.error += rule.numerosity * (copy.error - rule.error)
-        rule.prediction, rule.error, rule.noise = (
-            copy.prediction,
-            copy.error,
-            copy.noise,
-        )
-        rule.experience, rule.set_size = copy.experience, copy.set_size
-        least_error = min(least_error, rule.error)
-        for field in range(numbers.shape[1] - FIRST_OWN):
-            learner.population.own[slot, field] = numbers[i, FIRST_OWN + field]
-    return least_error
-
-
-def drivers(unpack: Any, methods: Any) -> dict[str, Callable[..., Any]]:
-    """The hooks that these methods need. `unpack` gives `self`, and the copy of [A] in both its forms."""
-    of_prediction, of_error, of_accuracy, of_selection, of_choice = (
-        methods.get(name) for name in METHODS
-    )
-
-    def update_rules(
-        learner: Learner, payoff: float, least: float, consensus: float, size: int
+def _update(unpack: Any, of_prediction: Any, of_error: Any) -> Driver:
+    def driver(
+        learner: Learner, payoff: float, least_error: float, consensus: float, size: int
     ) -> float:
-        self, members, numbers = unpack(
-            learner.workspace,
-            learner.stream,
-            learner.action_set.state,
-            learner.hooks.problem,
-        )
+        self, members, numbers = unpack(learner)
         settings = learner.settings
-        gather(learner, members, numbers)
-        for i, rule in enumerate(members):
-            rate = update.begin_update(settings, rule, least)
+        _gather(learner, members, numbers)
+        for place, rule in enumerate(members):
+            rate = update.begin_update(settings, rule, least_error)
             for turn in range(2):
                 if turn == settings.update_order_error_first:
                     if of_prediction is None:
@@ -127,74 +110,138 @@ def drivers(unpack: Any, methods: Any) -> dict[str, Callable[..., Any]]:
                 else:
                     learner.hooks.running = UPDATE_ERROR
                     of_error(self, rule, payoff, rate, members)
-                check(learner, members, numbers, i)
-            update.end_update(settings, rule, least, size, rate)
-        return scatter(learner, members, numbers)
+                _check(learner, members, numbers, place)
+            update.end_update(settings, rule, least_error, size, rate)
+        return _scatter(learner, members, numbers)
 
-    def accuracy(
-        learner: Learner, _x: float, _y: float, _z: float, _count: int
-    ) -> float:
-        self, members, numbers = unpack(
-            learner.workspace,
-            learner.stream,
-            learner.action_set.state,
-            learner.hooks.problem,
-        )
-        weights, total = learner.action_set.weights, 0.0
-        gather(learner, members, numbers)
+    return driver
+
+
+def _accuracy(unpack: Any, method: Any) -> Driver:
+    def driver(learner: Learner, _x: float, _y: float, _z: float, _count: int) -> float:
+        self, members, numbers = unpack(learner)
+        _gather(learner, members, numbers)
         learner.hooks.running = ACCURACY
-        for i, rule in enumerate(members):
-            weights[i] = of_accuracy(self, rule) * rule.numerosity
-            if not 0 <= weights[i] <= LARGEST:
+        weights = learner.action_set.weights
+        total = 0.0
+        for place, rule in enumerate(members):
+            weights[place] = method(self, rule) * rule.numerosity
+            if not 0 <= weights[place] <= LARGEST:
                 raise ValueError(
                     "it gave an accuracy that is negative, a NaN or beyond 1e100."
                 )
-            total += weights[i]
+            total += weights[place]
         if total < 1e-300:
             raise ValueError(
-                "it gave every rule in an action set the accuracy 0, so none has a share."
+                "it gave every rule in an action set the accuracy 0, "
+                "so none has a share."
             )
-        for i in range(
-            len(members)
-        ):  # a fitness of 0 would leave a prediction undefined
-            weights[i] = max(weights[i], total * 1e-200, 5e-324)
-        scatter(learner, members, numbers)
+        # A fitness of 0 would leave a prediction undefined.
+        for place in range(len(members)):
+            weights[place] = max(weights[place], total * 1e-200, 5e-324)
+        _scatter(learner, members, numbers)
         return total
 
-    def select(learner: Learner, _x: float, _y: float, _z: float, _count: int) -> float:
-        self, members, numbers = unpack(
-            learner.workspace,
-            learner.stream,
-            learner.action_set.state,
-            learner.hooks.problem,
-        )
-        gather(learner, members, numbers)
-        learner.hooks.running = SELECT
-        chosen = of_selection(self, members).member
-        scatter(learner, members, numbers)
-        return learner.action_set.slots[: len(members)][chosen]  # type: ignore[no-any-return]
+    return driver
 
-    def choose_action(
-        learner: Learner, _x: float, _y: float, _z: float, learning: int
-    ) -> float:
-        match_set, predictions = learner.match_set, {}
-        for i in range(match_set.state.actions):
-            predictions[np.int64(match_set.actions[i])] = match_set.predictions[i]
+
+def _select(unpack: Any, method: Any) -> Driver:
+    def driver(learner: Learner, _x: float, _y: float, _z: float, _count: int) -> Any:
+        self, members, numbers = unpack(learner)
+        _gather(learner, members, numbers)
+        learner.hooks.running = SELECT
+        place = method(self, members).member
+        _scatter(learner, members, numbers)
+        return learner.action_set.slots[place]
+
+    return driver
+
+
+def _choose_action(unpack: Any, method: Any) -> Driver:
+    def driver(learner: Learner, _x: float, _y: float, _z: float, learning: int) -> Any:
+        self = unpack(learner)[0]
+        match_set = learner.match_set
+        predictions = {}
+        for place in range(match_set.state.actions):
+            action = np.int64(match_set.actions[place])
+            predictions[action] = match_set.predictions[place]
         learner.hooks.running = CHOOSE_ACTION
-        self = unpack(
-            learner.workspace,
-            learner.stream,
-            learner.action_set.state,
-            learner.hooks.problem,
-        )[0]
-        action = of_choice(self, predictions, learning != 0)
-        for i in range(match_set.state.actions):
-            if match_set.actions[i] == action:
-                return match_set.actions[i]  # type: ignore[no-any-return]
+        chosen = method(self, predictions, learning != 0)
+        for place in range(match_set.state.actions):  # it may have changed the dict
+            if match_set.actions[place] == chosen:
+                return match_set.actions[place]
         raise ValueError("it chose an action that is not among the predictions' keys.")
 
-    found = {"accuracy": accuracy, "select": select, "choose_action": choose_action}
-    needed: dict[str, Any] = {
-        name: driver for name, driver in found.items() if name in methods
-    }
-    return needed | ({"update": update_rules} if of_prediction or of_error else {})
+    return driver
+
+
+@inlined
+def _gather(learner: Learner, members: Array, numbers: Array) -> None:
+    """Copy [A] from the population."""
+    for place in range(len(members)):
+        slot = learner.action_set.slots[place]
+        rule = learner.population.rules[slot]
+        copy = members[place]
+        copy.member = place
+        copy.numerosity = rule.numerosity
+        copy.experience = rule.experience
+        copy.action = rule.action
+        copy.wildcards = _wildcards(learner.settings, rule)
+        copy.fitness = rule.fitness
+        copy.set_size = rule.set_size
+        copy.prediction = rule.prediction
+        copy.error = rule.error
+        copy.noise = rule.noise
+        for field in range(numbers.shape[1] - FIRST_OWN):
+            numbers[place, FIRST_OWN + field] = learner.population.own[slot, field]
+
+
+@inlined
+def _wildcards(settings: Record, rule: Record) -> int:
+    return int(settings.condition_bits - count_ones(rule.care))
+
+
+@inlined
+def _check(learner: Learner, members: Array, numbers: Array, place: int) -> None:
+    rule = learner.population.rules[learner.action_set.slots[place]]
+    copy = members[place]
+    for field in range(FIRST_FLOAT, numbers.shape[1]):
+        if not abs(numbers[place, field]) <= LARGEST:
+            raise ValueError("it left a rule with a NaN, or a number beyond 1e100.")
+    if copy.member != place:
+        raise ValueError("it changed the order of action_set.")
+    if (
+        copy.numerosity != rule.numerosity
+        or copy.action != rule.action
+        or copy.fitness != rule.fitness
+        or copy.wildcards != _wildcards(learner.settings, rule)
+    ):
+        raise ValueError(
+            "it changed a rule's numerosity, action, fitness or wildcards, "
+            "which are read-only."
+        )
+    if copy.set_size < 1e-3 or copy.experience < 0:
+        raise ValueError("it left a rule with no set_size, or a negative experience.")
+
+
+@inlined
+def _scatter(learner: Learner, members: Array, numbers: Array) -> float:
+    """Copy [A] back into the population, and return its least error."""
+    totals = learner.population.totals
+    least_error = 1e300
+    for place in range(len(members)):
+        _check(learner, members, numbers, place)
+        slot = learner.action_set.slots[place]
+        rule = learner.population.rules[slot]
+        copy = members[place]
+        totals.prediction += rule.numerosity * (copy.prediction - rule.prediction)
+        totals.error += rule.numerosity * (copy.error - rule.error)
+        rule.prediction = copy.prediction
+        rule.error = copy.error
+        rule.noise = copy.noise
+        rule.experience = copy.experience
+        rule.set_size = copy.set_size
+        least_error = min(least_error, rule.error)
+        for field in range(numbers.shape[1] - FIRST_OWN):
+            learner.population.own[slot, field] = numbers[place, FIRST_OWN + field]
+    return least_error

@@ -1,0 +1,145 @@
+"""A sweep's grid: checking it before anything runs, and each combination's job."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice, product
+from typing import Any
+
+from .. import checks, limits
+from ..mazes import Maze, load_maze
+from ..mazes.maze import Noise, slippery_cells
+from ..results.comparing import MEASURED
+from ..variants.base import parameters_of, varied
+from .jobs import Job, check_job
+
+Axes = dict[str, list[Any]]
+Combination = dict[str, Any]
+
+OF_THE_MAZE = ("slip", *Noise._fields)
+
+
+def checked_axes(grid: Mapping[str, Any], bases: list[Job], runs: int) -> Axes:
+    """The grid's lists, if every combination can be run with every learner's job."""
+    _check_names(grid, bases)
+    axes = {name: _listed(name, values) for name, values in grid.items()}
+    count = len(bases) * math.prod(map(len, axes.values()))
+    if count > limits.SWEEP_CELLS:
+        raise ValueError(
+            f"The grid has more combinations than the limit of {limits.SWEEP_CELLS:,}."
+        )
+    if count * runs > limits.SWEEP_ROWS:
+        raise ValueError(
+            f"The sweep has {count * runs:,} runs, "
+            f"past the limit of {limits.SWEEP_ROWS:,}."
+        )
+    if "maze" in axes:
+        axes["maze"] = _mazes(axes["maze"], bases[0].maze, "slip" in axes)
+    _check_values(axes, bases, runs)
+    for name, values in axes.items():
+        if name != "maze":
+            _refuse_repeats(name, values)
+    return axes
+
+
+def combinations(axes: Axes) -> Iterator[Combination]:
+    for values in product(*axes.values()):
+        yield dict(zip(axes, values, strict=True))
+
+
+def job_at(base: Job, combination: Combination) -> Job:
+    def changed(settings: Any) -> Any:
+        return settings.replace(**_among(combination, vars(settings)))
+
+    learner = changed(base.learner)
+    variant = base.variant
+    if variant is not None:
+        variant = varied(variant, learner, _among(combination, parameters_of(variant)))
+    maze = _changed_maze(combination.get("maze", base.maze), combination)
+    seed = combination.get("seed", base.seed)
+    return Job(learner, maze, changed(base.schedule), seed, variant=variant)
+
+
+def _among(values: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: values[name] for name in names if name in values}
+
+
+def _changed_maze(maze: Maze, combination: Combination) -> Maze:
+    if "slip" in combination:
+        maze = maze.with_slip(combination["slip"], cells=slippery_cells(maze) or None)
+    noise = _among(combination, Noise._fields)
+    return maze.with_noise(*maze.noise._replace(**noise)) if noise else maze
+
+
+def _check_names(grid: Mapping[str, Any], bases: list[Job]) -> None:
+    ours = dict.fromkeys(["maze", "seed", *OF_THE_MAZE])
+    parameters = {}
+    for base in bases:
+        ours |= vars(base.learner) | vars(base.schedule)
+        parameters |= parameters_of(base.variant)
+    for name in grid:
+        if name in parameters and name in (*ours, "learner", *MEASURED):
+            raise ValueError(
+                f"The parameter {name!r} has the name of a setting or a column. "
+                "Rename it."
+            )
+        if name not in ours | parameters:
+            advice = checks.suggestion(name, ours | parameters)
+            raise TypeError(f"The grid has an unknown setting {name!r}. {advice}")
+
+
+def _listed(name: str, values: Any) -> list[Any]:
+    is_list = isinstance(values, Iterable) and not isinstance(values, str)
+    listed = list(islice(values, limits.SWEEP_CELLS + 1)) if is_list else []
+    if not listed:
+        raise ValueError(f"The grid needs a list of values for {name}, not {values!r}.")
+    return listed
+
+
+def _check_values(axes: Axes, bases: list[Job], runs: int) -> None:
+    """A large maze is slow to copy, so slip and noise are tried in a tiny one."""
+    tiny = Maze((".F",))
+    for name, values in _among(axes, OF_THE_MAZE).items():
+        for value in values:
+            _changed_maze(tiny, {name: value})
+    # The most noise needs the largest Q-table.
+    noise_axes = _among(axes, Noise._fields)
+    most_noise = {name: max(values) for name, values in noise_axes.items()}
+    mazes = axes.get("maze", [bases[0].maze])
+    others = {name: axes[name] for name in axes if name not in OF_THE_MAZE}
+    others["maze"] = [_changed_maze(maze, most_noise) for maze in mazes]
+    for base, combination in product(bases, combinations(others)):
+        check_job(job_at(base, combination), runs)
+
+
+def _refuse_repeats(name: str, values: list[Any]) -> None:
+    value, count = Counter(values).most_common(1)[0]
+    if count > 1:
+        raise ValueError(
+            f"The sweep has {name}={value!r} {count} times. That would give copies "
+            "of the same runs, so give each value once."
+        )
+
+
+def _mazes(given: list[Any], first: Maze, has_slips: bool) -> list[Maze]:
+    """A maze that is given by name gets the first one's kind of slip, and its noise."""
+    mazes = []
+    for maze in given:
+        if not isinstance(maze, Maze):
+            if any(first.slips) and not has_slips:
+                raise ValueError(
+                    "Mazes named in the grid have no slip. "
+                    "Put slip in the grid too, or give Mazes."
+                )
+            maze = load_maze(maze)
+            maze = replace(maze, slip_model=first.slip_model, noise=first.noise)
+        mazes.append(maze)
+    _refuse_repeats("maze", mazes)
+
+    # Mazes that share a name are numbered, so that the table does not pool them.
+    names = Counter(maze.name for maze in mazes)
+    return [
+        replace(maze, name=f"{maze.name} [{place}]") if names[maze.name] > 1 else maze
+        for place, maze in enumerate(mazes)
+    ]
