@@ -5,7 +5,7 @@ from typing import Any
 
 from xcs_core import Maze, Schedule
 from xcs_core.replication.describing import describe
-from xcs_core.runs.jobs import job_for
+from xcs_core.runs.jobs import Job
 from xcs_core.settings import LearnerSettings
 from xcs_core.variants.base import Variant
 
@@ -26,5 +26,8 @@ def experiment(
     A learner of a notebook's own class comes from `notebook_variants.variants()`.
     """
     row: Row = dict(zip(("preset", "variant", "series"), labels, strict=True))
-    description = describe(job_for(learner, maze, schedule, seed=0))
-    return row | {"most_runs": most_runs, "experiment": description}
+    if isinstance(learner, Variant):
+        job = Job(learner.settings, maze, schedule, seed=0, variant=learner)
+    else:
+        job = Job(learner, maze, schedule, seed=0)
+    return row | {"most_runs": most_runs, "experiment": describe(job)}

@@ -23,7 +23,7 @@ from xcs_core.replication.explanation_1999 import BlindParents
 from xcs_core.replication.parts import SCORED
 from xcs_core.replication.scores import FOLDER, NotStored, Scores, stored_rows
 from xcs_core.replication.wide_studies import design
-from xcs_core.runs.jobs import job_for
+from xcs_core.runs.jobs import Job
 
 NOTEBOOKS = sorted((scorecard.ROOT / "notebooks").glob("*.ipynb"))
 PAGES = [scorecard.ROOT / "README.md", *sorted((scorecard.ROOT / "docs").glob("*.md"))]
@@ -275,7 +275,8 @@ def test_stored_scores_of_a_variant_serve_only_its_text_and_the_globals_it_reads
         source += f" def accuracy(self, rule):\n  return {body}"
         _run(source, f"<{body}>", names)
         learner = names["Mine"](**parameters)
-        return describe(job_for(learner, xc.load_maze("woods1"), None, 0))
+        maze = xc.load_maze("woods1")
+        return describe(Job(learner.settings, maze, xc.Schedule(), 0, variant=learner))
 
     assert described() == described("GAIN*rule.error  # the same", unread=1)
     others = [described("GAIN + rule.error"), described(gain=2), described(k=2)]
