@@ -13,6 +13,7 @@ release = __version__
 author = "the xcs-core contributors"
 extensions = ["myst_nb", "finding", "maths", "layout", "downloads", "sliders"]
 include_patterns = ["README.md", "docs/*.md", "notebooks/*.ipynb"]
+exclude_patterns = [".*", "build", "out"]  # or Sphinx walks through all of them
 root_doc = "README"
 html_extra_path = ["index.html"]
 html_theme = "sphinx_book_theme"

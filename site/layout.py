@@ -5,6 +5,8 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
+CODE = re.compile(r'(?<=<div class="highlight"><pre>).*?(?=</pre>)', re.DOTALL)
+
 
 def label_cells(page: BeautifulSoup) -> None:
     """Too wide a table becomes a list of rows, in which each cell names its column."""
@@ -22,16 +24,14 @@ def link_figures(page: BeautifulSoup) -> None:
             image.wrap(link)
 
 
-def hang_code(page: BeautifulSoup) -> None:
+def hang_code(block: re.Match[str]) -> str:
     """The rest of a line that wraps stays to the right of its indentation."""
-    for block in page.select("div.highlight pre"):
-        lines = []
-        for line in block.decode_contents().rstrip("\n").split("\n"):
-            text = re.sub("<[^>]*>", "", line)
-            indent = len(text) - len(text.lstrip()) + 2
-            style = f"--hang: {indent}ch"
-            lines.append(f'<span class="line" style="{style}">{line}\n</span>')
-        block.replace_with(BeautifulSoup(f"<pre>{''.join(lines)}</pre>", "html.parser"))
+    lines = []
+    for line in block[0].rstrip("\n").split("\n"):
+        text = re.sub("<[^>]*>", "", line)
+        indent = len(text) - len(text.lstrip()) + 2
+        lines.append(f'<span class="line" style="--hang: {indent}ch">{line}\n</span>')
+    return "".join(lines)
 
 
 def drop_empty_outputs(page: BeautifulSoup) -> None:
@@ -46,9 +46,9 @@ def fit(
 ) -> None:
     if "body" in context:
         page = BeautifulSoup(context["body"], "html.parser")
-        for change in (drop_empty_outputs, label_cells, link_figures, hang_code):
+        for change in (drop_empty_outputs, label_cells, link_figures):
             change(page)
-        context["body"] = str(page)
+        context["body"] = CODE.sub(hang_code, str(page))
 
 
 def setup(app: Any) -> None:

@@ -2,12 +2,12 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from html import escape
 from pathlib import Path
 from typing import Any
-
-from bs4 import BeautifulSoup
 
 from xcs_core.notebook import Panel
 
@@ -28,6 +28,10 @@ COMPUTED = (
 SNAPSHOTS = (
     "<p>In JupyterLab, a slider here moves through the first run's populations.</p>"
 )
+NOTE = re.compile(r'<span class="xcs-note">(.*?)</span>')
+
+# For each notebook, its panels as HTML.
+computing: dict[str, Future[list[str]]] = {}
 
 
 def panels_of(notebook: Path) -> Iterator[Panel]:
@@ -67,34 +71,44 @@ def with_slider(panel: Panel, name: str, folder: Path) -> str:
     return html
 
 
-def as_html(panel: Panel, name: str, folder: Path) -> str:
-    if name in SLIDERS:
-        html = with_slider(panel, name, folder)
-    else:
-        html = COMPUTED.format("this picture", "its sliders")
-        html += frame(panel, folder / f"{name}.png")
-    return f'<div class="panel">{html}</div>'
+def panels_as_html(notebook: Path, folder: Path) -> list[str]:
+    number = notebook.name[:2]
+    panels = []
+    for place, panel in enumerate(panels_of(notebook)):
+        name = f"{number}-{place}" if place else number
+        if name in SLIDERS:
+            html = with_slider(panel, name, folder)
+        else:
+            html = COMPUTED.format("this picture", "its sliders")
+            html += frame(panel, folder / f"{name}.png")
+        panels.append(f'<div class="panel">{html}</div>')
+    return panels
+
+
+def start_computing(app: Any) -> None:
+    """In another process, while Sphinx reads and writes the pages."""
+    folder = Path(app.outdir) / "sliders"
+    folder.mkdir(exist_ok=True)
+    process = ProcessPoolExecutor(1)
+    for path in sorted(Path(app.srcdir).glob("notebooks/*.ipynb")):
+        page = f"notebooks/{path.stem}"
+        computing[page] = process.submit(panels_as_html, path, folder)
+    app.connect("build-finished", lambda *_: process.shutdown(cancel_futures=True))
 
 
 def replace_notes(
-    app: Any, name: str, _template: str, context: dict[str, Any], _tree: Any
+    _app: Any, page: str, _template: str, context: dict[str, Any], _tree: Any
 ) -> None:
-    if not name.startswith("notebooks/"):
+    if page not in computing:
         return
-    folder = Path(app.outdir) / "sliders"
-    folder.mkdir(exist_ok=True)
-    panels = panels_of(Path(app.srcdir) / f"{name}.ipynb")
-    number = Path(name).name[:2]
-    page = BeautifulSoup(context["body"], "html.parser")
-    for place, note in enumerate(page.select(".xcs-note")):
-        if "Sliders:" in note.get_text():
-            panel_name = f"{number}-{place}" if place else number
-            html = as_html(next(panels), panel_name, folder)
-        else:
-            html = SNAPSHOTS
-        note.replace_with(BeautifulSoup(html, "html.parser"))
-    context["body"] = str(page)
+    panels = iter(computing[page].result())
+
+    def replacement(note: re.Match[str]) -> str:
+        return next(panels) if "Sliders:" in note[1] else SNAPSHOTS
+
+    context["body"] = NOTE.sub(replacement, context["body"])
 
 
 def setup(app: Any) -> None:
+    app.connect("builder-inited", start_computing)
     app.connect("html-page-context", replace_notes)

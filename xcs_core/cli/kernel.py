@@ -39,7 +39,8 @@ def execute(
         import papermill
         from nbclient.exceptions import CellTimeoutError
 
-        logging.getLogger("papermill").addFilter(_is_not_about_a_parameter)
+        # It would log what it also raises, and call names unknown that are not.
+        logging.getLogger("papermill").setLevel(logging.CRITICAL)
         try:
             executed = papermill.execute_notebook(
                 _literal(source),
@@ -82,12 +83,6 @@ class _CellStatus(Status):
             for heading in re.findall(r"^#+ (.*)", cell.source, re.MULTILINE):
                 self._heading = f": {heading}"
         self.begin(f"Cell {cell_index + 1} of {self._cells}{self._heading}")
-
-
-def _is_not_about_a_parameter(record: logging.LogRecord) -> bool:
-    """papermill calls a checked name unknown if its default has a second "="."""
-    complaints = ("Passed unknown parameter", "Unable to parse line")
-    return not record.getMessage().startswith(complaints)
 
 
 def _literal(path: Path) -> str:
