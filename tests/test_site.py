@@ -28,6 +28,11 @@ CUT_OFF = """() => [...document.querySelectorAll('article.bd-article *')]
         || (getComputedStyle(each).overflowX != 'visible'
             && each.scrollWidth > each.clientWidth + 2))
     .map(each => each.outerHTML.slice(0, 120))"""
+SETTLE = """async () => {
+    await Promise.allSettled(document.getAnimations().map(each => each.finished));
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);  // observers of size run after the first
+}"""
 OPEN_ALL = """async () => {
     document.querySelectorAll('article details').forEach(each => each.open = true);
     await new Promise(done => setTimeout(done));  // the toggle events come later
@@ -55,7 +60,7 @@ def test_nothing_is_cut_off_on_any_page(page):
         page.evaluate(OPEN_ALL)
         assert page.evaluate(CUT_OFF) == [], f"{name} on a phone"
         page.set_viewport_size({"width": 1280, "height": 720})
-        page.evaluate("new Promise(requestAnimationFrame)")  # after the resize event
+        page.evaluate(SETTLE)
         assert page.evaluate(CUT_OFF) == [], name
 
 

@@ -19,9 +19,8 @@ function showFrame(slider) {
 function excerpt(html, words) {
   const article = new DOMParser().parseFromString(html, "text/html").querySelector("article.bd-article");
   article.querySelectorAll(NOT_PROSE).forEach((each) => each.remove());
-  const passages = [...article.querySelectorAll("p:not(td p, th p), tbody tr")].map((each) =>
-    each.textContent.replace(/\s+/g, " ").trim(),
-  );
+  const blocks = [...article.querySelectorAll("p:not(table p)"), ...article.querySelectorAll("tbody tr")];
+  const passages = blocks.map((each) => each.textContent.replace(/\s+/g, " ").trim());
   const spelled = (text) => [...text.toLowerCase()].map((letter) => GREEK[letter] ?? letter).join("");
   const mentions = (text) => [...words].some((word) => spelled(text).includes(spelled(word)));
   const passage = passages.find(mentions) ?? passages[0] ?? "";
@@ -33,13 +32,14 @@ function excerpt(html, words) {
   return summary;
 }
 
-addEventListener("resize", stackWideTables);
 addEventListener("toggle", stackWideTables, true);
 addEventListener("load", () => {
   stackWideTables();
   document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
 });
 addEventListener("DOMContentLoaded", () => {
+  // The article goes on changing width after the window has, while the sidebar slides.
+  new ResizeObserver(stackWideTables).observe(document.querySelector(".bd-article-container"));
   for (const slider of document.querySelectorAll(".panel input")) {
     slider.addEventListener("input", () => showFrame(slider));
     showFrame(slider);
