@@ -1,6 +1,7 @@
 """A Gymnasium observation as the bits that a rule's condition is held against."""
 
 from collections.abc import Mapping
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -37,13 +38,15 @@ def _bounds(space: Any) -> tuple[Any, Any]:
     """The least and the most that each number of an observation can be."""
     from gymnasium import spaces
 
-    if isinstance(space, spaces.Discrete | spaces.MultiDiscrete):
-        counts = space.n if isinstance(space, spaces.Discrete) else space.nvec
+    if isinstance(space, spaces.Discrete):
+        low = int(space.start)
+        return [low], [low + int(space.n) - 1]
+    if isinstance(space, spaces.MultiDiscrete):
         lows = _exact(space.start)
-        return lows, lows + _exact(counts) - 1
+        return lows, lows + _exact(space.nvec) - 1
     if isinstance(space, spaces.MultiBinary):
-        lows = _exact(np.zeros(space.shape, int))
-        return lows, lows + 1
+        size = prod(space.shape)
+        return [0] * size, [1] * size
     is_whole = isinstance(space, spaces.Box) and space.low.dtype.kind in "biu"
     if is_whole and space.is_bounded():
         return _exact(space.low), _exact(space.high)
