@@ -73,7 +73,8 @@ def check_job(job: Job, runs: int, n_jobs: int | None = -1) -> None:
         raise ValueError("n_jobs cannot be 0. Use -1 for every core.")
     _check_size(job, int(runs))
     if isinstance(job.learner, XCS) and job.rules is not None:
-        _check_rules(job.rules, job.learner, job.frozen)
+        may_overflow = job.frozen or isinstance(job.variant, PlainXCS)
+        _check_rules(job.rules, job.learner, may_overflow)
 
 
 def _check_types(job: Job) -> None:
@@ -87,7 +88,7 @@ def _check_types(job: Job) -> None:
             raise TypeError(f"{name} must be something like {example}, not {value!r}.")
 
 
-def _check_rules(rules: Array, learner: XCS, frozen: bool) -> None:
+def _check_rules(rules: Array, learner: XCS, may_overflow: bool) -> None:
     actions = action_counts(learner)[1]
     if not all(0 <= action < actions for action in rules["action"]):
         raise ValueError(
@@ -95,7 +96,7 @@ def _check_rules(rules: Array, learner: XCS, frozen: bool) -> None:
             "which this learner has not."
         )
     copies = int(rules["numerosity"].sum())
-    if copies > learner.population_size and not frozen:
+    if copies > learner.population_size and not may_overflow:
         raise ValueError(
             f"The rules' numerosities add up to {copies:,}, "
             f"but population_size is {learner.population_size:,}."
