@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - beautifulsoup4>=4.12
+  - click>=8.1
   - cloudpickle>=3.0
   - ipykernel>=6.29
   - ipywidgets>=8.1
