@@ -1,4 +1,4 @@
-"""A learner built from given rules, to drive through the engine's functions in plain Python."""
+"""A learner built from given rules, to drive the engine's functions in plain Python."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def rule(fixed=0, action="N", **numbers):
 
 
 def learner_with(rules, holds=0, **settings):
-    """[M] is formed for INPUT and a register that `holds` a value, and [A] for the first rule's action."""
+    """With [M] for INPUT and what the register `holds`, and [A] for the first rule."""
     settings = xc.XCS(**settings)
     given = copy_fields(rules_from_table(rules, MAZE, settings), layout.RULE)
     learner = new_learner(
@@ -54,7 +54,7 @@ def members(learner):
 
 
 def assert_frequencies(draws, probabilities):
-    """Each count lies within four standard deviations of what the probabilities give."""
+    """Each count lies within four standard deviations of its expectation."""
     expected = np.array(probabilities) / np.sum(probabilities)
     counts = np.bincount(draws, minlength=len(expected))
     assert len(counts) == len(expected)

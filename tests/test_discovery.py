@@ -109,7 +109,8 @@ def test_the_ga_waits_for_the_mean_time_stamp_and_then_resets_it():
     learner = learner_with([rule(0, numerosity=3), rule(1)])
     learner.population.rules["last_ga"][:2] = 100, 60
     update_action_set(learner, 0.0)
-    assert (ga_is_due(learner, 115), ga_is_due(learner, 116)) == (False, True)
+    assert not ga_is_due(learner.settings, learner.action_set, 115)
+    assert ga_is_due(learner.settings, learner.action_set, 116)
     run_ga(learner, 116)
     assert list(learner.population.rules["last_ga"][:2]) == [116, 116]
 
@@ -143,7 +144,7 @@ def test_a_childs_first_values(start, error, fitness):
     ]
     learner = learner_with(rules, child_start=start, inherited_noise=0.25)
     child = learner.population.rules[:1].copy()[0]
-    start_child(learner, child, GA)
+    start_child(learner.settings, learner.population.totals, child, GA)
     assert (child.error, child.fitness, child.noise, child.experience) == approx(
         (error, fitness, 10, 1)
     )
@@ -258,7 +259,8 @@ def test_covering_uses_each_parts_own_chance_of_a_wildcard():
     ("compares", "limit"), [("total", 1.0), ("array", 0.75), ("best", 0.5)]
 )
 def test_phi_fires_below_its_share_of_the_mean_prediction(compares, limit):
-    # The population's mean is 400. [M] totals 400, its array sums to 300, and its best is 200.
+    # The population's mean is 400.
+    # [M] totals 400, its array sums to 300, and its best is 200.
     rules = [
         rule(prediction=100.0, numerosity=2),
         rule(0, "S", prediction=200.0),
@@ -308,7 +310,7 @@ def test_neither_a_deleted_rule_nor_its_successor_stays_in_the_action_set():
     successor = learner_with([rule(9)]).population.rules[0]
     for slot in (0, 1):
         change_numerosity(learner.population, learner.settings, slot, -1)
-    insert(learner.population, learner.settings, successor, (-1, -1))
+    insert(learner.population, learner.settings, successor, -1, -1)
     form_action_set(learner, 0)
     assert members(learner) == [2]
 
@@ -322,7 +324,9 @@ def test_specify_needs_experience_and_twice_the_mean_error(error, experience, du
         rule(error=error, experience=experience),
         ELSEWHERE | {"error": 25.0, "numerosity": 2},
     ]
-    assert specify_is_due(learner_with(rules)) is due
+    learner = learner_with(rules)
+    parts = learner.settings, learner.population, learner.action_set
+    assert specify_is_due(*parts) is due
 
 
 def test_specify_picks_by_error_and_fills_wildcards_from_the_input():

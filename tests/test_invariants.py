@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, reject, settings, strategies as st
 
 import xcs_core as xc
-from xcs_core.engine import entry, xcs
+from xcs_core.engine import entry, returns, xcs
 from xcs_core.engine.allocation import new_learner, new_world
 from xcs_core.engine.chance import new_stream
 from xcs_core.engine.layout import RULE
@@ -197,11 +197,14 @@ def test_every_real_result_passes_the_checks_of_loading(tmp_path, learner, maze)
 def test_the_python_interpreter_gives_the_same_bits_as_the_compiler(
     learner, monkeypatch
 ):
-    """So the compiler fuses and reorders no arithmetic, and the hand-worked tests speak for compiled code."""
+    """So no arithmetic is reordered, and hand-worked tests speak for compiled code."""
     outcomes = []
-    for run_xcs in (entry.run_xcs, xcs.run_xcs):
-        if run_xcs is xcs.run_xcs:
-            monkeypatch.setattr(xcs, "step", xcs.step.py_func)
+    for run_xcs in (entry.run_xcs, xcs.run_xcs.py_func):
+        if run_xcs is not entry.run_xcs:
+            for module in (xcs, returns):
+                for name, value in vars(module).items():
+                    if hasattr(value, "py_func"):
+                        monkeypatch.setattr(module, name, value.py_func)
         state, world = built(learner, xc.load_maze("woods101", slip=0.2), 40, 1)
         run_xcs(state, world, 500)
         outcomes.append((state.population.rules.tolist(), world.problems.tolist()))

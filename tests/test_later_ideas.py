@@ -1,4 +1,4 @@
-"""λ-returns, untried actions, repeated covering and Specify in tests, on cases worked by hand."""
+"""λ-returns, untried actions, repeated covering and Specify in tests, by hand."""
 
 import pytest
 from pytest import approx  # noqa: PT013
@@ -58,7 +58,7 @@ def predictions(result, rules=EAST, run=0):
         ({"return_lambda": 0.5}, [118.75, 275, 700]),
         ({"return_lambda": 0.0}, [100, 200, 700]),
         ({"lambda_returns": False}, [100, 200, 700]),
-        # The first two steps are paid from the third cell's 400: returns of 100 and 200.
+        # The third cell's 400 pays the first two steps: returns of 100 and 200.
         ({"return_lambda": 1.0, "return_horizon": 2}, [100, 200, 700]),
         ({"return_lambda": 1.0, "update_in_tests": False}, [100, 200, 400]),
     ],
@@ -83,7 +83,7 @@ def test_a_return_looks_no_further_than_an_action_that_was_not_the_best():
         learner, [*EAST, at(2, "N", prediction=600.0)], ONE_LESSON, runs=8
     )
     straight = list(result.to_frame().steps).index(3)
-    # East was not the best in the second cell, so the first step earns ½ 600, not ½ 500.
+    # East was not best in the second cell, so the first step earns ½ 600, not ½ 500.
     assert predictions(result, run=straight) == approx([200, 350, 700])
 
 
@@ -121,7 +121,8 @@ def test_a_test_problem_tries_nothing():
 
 @pytest.mark.parametrize(("rounds", "covered"), [(1, 1), (2, 2), (100, 3)])
 def test_covering_repeats_until_its_test_passes(rounds, covered):
-    # [M]'s total is 10, 60, 110, 160 after 0 to 3 rounds. Half the mean is 252, 177, 139, 116.
+    # [M]'s total is 10, 60, 110, 160 after 0 to 3 rounds.
+    # Half the mean is 252, 177, 139, 116.
     rules = [at(1, prediction=10.0, condition="#" * 16), at(3, prediction=1000.0)]
     learner = PLAIN.replace(
         phi=0.5, covering_rounds=rounds, initial_prediction=50, wildcards=0

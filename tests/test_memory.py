@@ -1,21 +1,23 @@
-"""Hand-built rule sets reach exactly the optimum of the aliased mazes, through the real engine."""
+"""Hand-built rules reach exactly the optimum of the aliased mazes, in the engine."""
 
 import pytest
 
 import xcs_core as xc
 
-# Each rule is "row column register move writes". A cell stands for all that look like it.
+# Each rule is "row column register move writes".
+# A cell stands for all that look like it.
 POLICIES = {
     "woods101": """
-        1 1 # E 0,  2 1 # NE 0,  1 5 # W 1,  2 5 # NW 1,  3 1 # N #,  1 3 # S #,  2 3 # S #,
-        1 2 0 SE #,  1 2 1 SW #""",
+        1 1 # E 0,  2 1 # NE 0,  1 5 # W 1,  2 5 # NW 1,  3 1 # N #,  1 3 # S #,
+        2 3 # S #,  1 2 0 SE #,  1 2 1 SW #""",
     "maze7": """
-        4 3 # N 0,  2 3 # NW #,  1 3 # W #,  1 2 # SW #,  1 1 # S #,  2 1 # S 1,  4 1 # S #,
-        3 1 0 N #,  3 1 1 S #""",
+        4 3 # N 0,  2 3 # NW #,  1 3 # W #,  1 2 # SW #,  1 1 # S #,  2 1 # S 1,
+        4 1 # S #,  3 1 0 N #,  3 1 1 S #""",
     "woods102": """
         2 1 ## SE 00,  4 1 ## NE 00,  4 3 ## NW 00,  2 5 ## SW 01,  4 5 ## NW 01,
         6 1 ## SE 10,  8 1 ## NE 10,  6 3 ## SW 10,  6 5 ## SW 11,  8 5 ## NW 11,
-        3 1 ## N ##,  3 3 ## N ##,  3 5 ## N ##,  1 1 ## S ##,  9 1 ## N ##,  2 3 ## N ##,  8 3 ## S ##,
+        3 1 ## N ##,  3 3 ## N ##,  3 5 ## N ##,  1 1 ## S ##,  9 1 ## N ##,
+        2 3 ## N ##,  8 3 ## S ##,
         3 2 00 NE ##,  3 2 01 NW ##,  3 2 10 SE ##,  3 2 11 SW ##""",
 }
 

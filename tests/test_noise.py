@@ -28,6 +28,7 @@ def in_the_engine():
         "final_tests": 0,
         "first_traced": 1,
         "start": 0,
+        "frozen": False,
         "alternate": True,
     }
     schedule |= {"uniform_slip": False, **NOISY.noise._asdict()}

@@ -8,7 +8,7 @@ from pytest import approx  # noqa: PT013
 
 from xcs_core.engine.arithmetic import TINY, half_to_the, log2, power
 from xcs_core.engine.chance import new_stream, uniform
-from xcs_core.engine.matching import best_prediction
+from xcs_core.engine.matching import best_prediction, form_action_set, form_match_set
 from xcs_core.engine.register import digest, next_register, write_register
 from xcs_core.engine.update import accuracy, update_action_set
 
@@ -40,7 +40,20 @@ def test_the_prediction_array_weights_by_fitness_and_ignores_rules_that_do_not_m
         )
     )
     assert array == approx({0: 400.0, 4: 250.0})
-    assert best_prediction(learner) == approx(400)
+    assert best_prediction(learner.match_set) == approx(400)
+
+
+@pytest.mark.parametrize(
+    ("paid", "expected"), [([], [100, 200]), ([4], [100, 360]), ([0, 4], [280, 360])]
+)
+def test_the_same_situation_again_shows_every_update_since(paid, expected):
+    rules = [rule(1, prediction=100.0), rule(1, "S", prediction=200.0)]
+    learner = learner_with(rules, mam=False, beta=0.2)
+    for action in paid:
+        form_action_set(learner, action)
+        update_action_set(learner, 1000.0)
+    form_match_set(learner, 0, 0)
+    assert list(learner.match_set.predictions[:2]) == approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +148,8 @@ def test_plain_xcs_ignores_the_mu_of_rules_that_it_is_given():
 
 
 def test_relative_error_compares_squares_with_the_action_sets():
-    # The set predicts 500. On a payoff of 700: (300² − 200²) / 1000 = 50, and (100² − 200²) / 1000 = −30.
+    # The set predicts 500. On a payoff of 700:
+    # (300² − 200²) / 1000 = 50, and (100² − 200²) / 1000 = −30.
     rules = [
         rule(i, prediction=prediction, experience=50)
         for i, prediction in enumerate((400.0, 600.0))

@@ -9,7 +9,7 @@ import pytest
 
 import xcs_core as xc
 
-# (maze, slip): the median of the runs' last 500 tests, and their mean number of macroclassifiers.
+# (maze, slip): the median of the runs' last 500 tests, and mean macroclassifiers.
 XCSLIB = {
     ("maze4", 0.0): (3.519, 355.95),
     ("maze4", 0.25): (4.430, 698.95),

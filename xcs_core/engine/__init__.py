@@ -1,1 +1,1 @@
-"""The compiled learner, one file per idea in the papers. Start reading at `xcs.py`."""
+"""The compiled learner, one file per idea in the papers. Start at `xcs.py`."""

@@ -18,7 +18,6 @@ from .layout import (
     Population,
     Record,
     World,
-    record_type,
 )
 
 Values = Mapping[str, bool | int | float]
@@ -26,16 +25,20 @@ Values = Mapping[str, bool | int | float]
 # Specify and the GA insert up to three rules before deletion makes room.
 SPARE_SLOTS = 3
 MOST_STEPS_PER_SLICE = 1 << 16
-KINDS = {bool: "?", int: "i8", float: "f8"}
+NUMBER_TYPES = {bool: "?", int: "i8", float: "f8"}
 
 
 def as_array(values: Mapping[str, Any]) -> Array:
-    """One record. Texts get the same room where they can, since each layout is compiled on its own."""
-    kinds = {
-        name: KINDS.get(type(each)) or f"U{max(len(each), 16)}"
-        for name, each in values.items()
-    }
-    return np.array([tuple(values.values())], record_type(**kinds))
+    """An array of one record, with a field for each value."""
+    fields = {name: _field_type(value) for name, value in values.items()}
+    return np.array([tuple(values.values())], layout.record_type(**fields))
+
+
+def _field_type(value: Any) -> str:
+    if isinstance(value, str):
+        # Short texts all get the same room, since each layout is compiled on its own.
+        return f"U{max(len(value), 16)}"
+    return NUMBER_TYPES[type(value)]
 
 
 def new_learner(
@@ -47,69 +50,40 @@ def new_learner(
     own: Array,
 ) -> Learner:
     """A learner that starts from `rules`, which its first `rebuild` indexes."""
-    memory_bits = int(values["memory_bits"])
-    written_bits = (
-        memory_bits if values["register_rules"] else int(values["register_gated"])
-    )
-    loose_bits = memory_bits + int(values["unlisted_bits"])
-    moves = MOVES + (written_bits > 0)
-    derived = {
-        "moves": moves,
-        "written_bits": written_bits,
-        "condition_bits": input_bits + memory_bits,
-    }
-    halvings = -log2(values["alpha"]) / values["error_threshold"]
-    settings = as_array({**values, **derived, "halvings_per_error": halvings})[0]
+    settings = _new_settings(values, input_bits)
     capacity = max(settings.population_size, len(rules)) + SPARE_SLOTS
-    entries = np.zeros(
-        moves * (2 if settings.register_gated else 3**written_bits), layout.ACTION_ENTRY
-    )
-    entries["last_member"] = NONE
-    match_set = MatchSet(
-        state=_blank(layout.MATCHED),
-        slots=np.zeros(capacity + 8, np.uint32),
-        members=np.zeros(capacity, layout.MEMBER),
-        actions=np.zeros(capacity + 1, np.uint32),
-        predictions=np.zeros(capacity),
-        entries=entries,
-    )
-    action_set = ActionSet(
-        _blank(layout.CHOSEN), np.zeros(capacity, np.uint32), np.zeros(capacity)
-    )
-    population = _new_population(
-        capacity, inputs << memory_bits, loose_bits, rules, own
-    )
-    unmutated = np.cumprod(
-        [1.0] + [1 - settings.mutation_rate] * _mutable_symbols(settings)
-    )
-    newborn, unpaid = (
-        np.zeros(2, layout.RULE),
-        np.zeros(settings.return_horizon, layout.UNPAID_STEP),
-    )
-    variant = _blank(layout.HOOKS), np.zeros(0, np.uint8)
+    escapes = [1 - settings.mutation_rate] * _mutable_symbols(settings)
     return Learner(
-        settings,
-        stream,
-        population,
-        match_set,
-        action_set,
-        newborn,
-        unpaid,
-        unmutated,
-        *variant,
+        settings=settings,
+        stream=stream,
+        population=_new_population(settings, capacity, inputs, rules, own),
+        match_set=_new_match_set(settings, capacity),
+        action_set=ActionSet(
+            state=_blank(layout.CHOSEN),
+            slots=np.zeros(capacity, np.uint32),
+            weights=np.zeros(capacity),
+        ),
+        newborn=np.zeros(2, layout.RULE),
+        unpaid=np.zeros(settings.return_horizon, layout.UNPAID_STEP),
+        unmutated=np.cumprod([1.0, *escapes]),
+        hooks=_blank(layout.HOOKS),
+        workspace=np.zeros(0, np.uint8),
     )
 
 
 def new_world(
     schedule: Values, clean: Array, flips: Array, next_cell: Array, slips: Array
 ) -> World:
-    inputs, input_of = np.unique(
-        clean * (schedule["sensors"] == 0), return_inverse=True
-    )
+    # Where sensors err, every bit is loose, and the list holds one blank input.
+    listed = np.zeros_like(clean) if schedule["sensors"] else clean
+    inputs, input_of = np.unique(listed, return_inverse=True)
     problems = int(schedule["problems"] + schedule["final_tests"])
+    traced_steps = MOST_STEPS_PER_SLICE if schedule["first_traced"] < problems else 0
+    walk = _blank(layout.WALK)
+    walk.frozen = schedule["frozen"]
     return World(
         schedule=as_array(schedule)[0],
-        walk=_blank(layout.WALK),
+        walk=walk,
         input_of=input_of.astype(np.uint32),
         inputs=inputs.astype(np.int64),
         clean=np.array(clean, np.int64),
@@ -117,44 +91,87 @@ def new_world(
         next_cell=np.array(next_cell, np.int64, order="C"),
         slip=np.array(slips, np.float64),
         problems=np.zeros(problems, layout.PROBLEM),
-        trace=np.zeros(
-            MOST_STEPS_PER_SLICE if schedule["first_traced"] < problems else 0,
-            layout.STEP,
-        ),
+        trace=np.zeros(traced_steps, layout.STEP),
+    )
+
+
+def _new_settings(values: Values, input_bits: int) -> Record:
+    """The user's settings, and what follows from them."""
+    memory_bits = values["memory_bits"]
+    if values["register_rules"]:
+        written_bits = memory_bits
+    else:
+        written_bits = 1 if values["register_gated"] else 0
+    derived = {
+        "moves": MOVES + 1 if written_bits else MOVES,
+        "written_bits": written_bits,
+        "condition_bits": input_bits + memory_bits,
+        "halvings_per_error": -log2(values["alpha"]) / values["error_threshold"],
+    }
+    return as_array({**values, **derived})[0]
+
+
+def _new_match_set(settings: Record, capacity: int) -> MatchSet:
+    internal_actions = 2 if settings.register_gated else 3**settings.written_bits
+    entries = np.zeros(settings.moves * internal_actions, layout.ACTION_ENTRY)
+    entries["last_member"] = NONE
+    return MatchSet(
+        state=_blank(layout.MATCHED),
+        slots=np.zeros(capacity + 8, np.uint32),  # they are written eight at a time
+        earlier=np.zeros(capacity, np.int32),
+        actions=np.zeros(capacity + 1, np.uint32),
+        predictions=np.zeros(capacity),
+        entries=entries,
+        advocates=np.zeros(capacity, np.uint32),
     )
 
 
 def _new_population(
-    capacity: int, inputs: Array, loose_bits: int, rules: Array, own: Array
+    settings: Record, capacity: int, inputs: Array, rules: Array, own: Array
 ) -> Population:
-    words = capacity // 64 + 1
-    marks = np.repeat(1 << np.arange(loose_bits), 2)
     slots = np.zeros(capacity, layout.RULE)
     slots["fitness"] = 1.0  # so that a free slot's vote is 0, not 0/0
     slots[: len(rules)] = rules
+    own_by_slot = np.zeros((capacity + 1, own.shape[1]))
+    own_by_slot[: len(own)] = own
     totals = _blank(layout.TOTALS)
     totals.words = (len(rules) + 63) // 64
+    words = capacity // 64 + 1
+    probe_care, probe_value = _probes(settings, inputs)
     return Population(
         rules=slots,
-        own=np.pad(own, ((0, capacity + 1 - len(own)), (0, 0))),
+        own=own_by_slot,
         totals=totals,
         occupied=np.zeros(words, np.int64),
-        probe_care=np.concatenate([np.full(len(inputs), -1 << loose_bits), marks]),
-        probe_value=np.concatenate([inputs, marks * ([0, 1] * loose_bits or 0)]),
-        matching=np.zeros((words, len(inputs) + 2 * loose_bits), np.int64),
+        probe_care=probe_care,
+        probe_value=probe_value,
+        matching=np.zeros((words, len(probe_care)), np.int64),
         buckets=np.full(2 << int(capacity).bit_length(), NONE, np.int32),
         tickets=np.zeros(64 * words, np.int64),
         block_tickets=np.zeros(4 * words, np.int64),
     )
 
 
+def _probes(settings: Record, inputs: Array) -> tuple[Array, Array]:
+    """Each input as a condition, and then each loose bit as a 0 and as a 1."""
+    loose_bits = settings.memory_bits + settings.unlisted_bits
+    care = [-1 << loose_bits] * len(inputs)
+    value = list(inputs << settings.memory_bits)
+    for position in range(loose_bits):
+        mark = 1 << position
+        care += [mark, mark]
+        value += [0, mark]
+    return np.array(care, np.int64), np.array(value, np.int64)
+
+
 def _mutable_symbols(settings: Record) -> int:
     if settings.action_mutation_whole:
-        return int(settings.condition_bits + 1 + (settings.written_bits > 0))
-    return int(
-        settings.condition_bits
-        + (2 + settings.written_bits if settings.written_bits else 3)
-    )
+        action_symbols = 2 if settings.written_bits else 1
+    elif settings.written_bits:
+        action_symbols = 2 + settings.written_bits  # nine moves are two ternary digits
+    else:
+        action_symbols = 3  # eight moves are three bits
+    return int(settings.condition_bits + action_symbols)
 
 
 def _blank(dtype: np.dtype[np.void]) -> Record:

@@ -1,4 +1,4 @@
-"""Powers and bit counts that give the same bits on every processor, which libm does not promise."""
+"""Powers and bit counts that, unlike libm's, are the same on every processor."""
 
 from typing import Any
 
@@ -12,13 +12,17 @@ LN2 = 0.6931471805599453
 MOST_HALVINGS = 500
 HALVES = np.ldexp(1.0, -np.arange(MOST_HALVINGS + 1))
 TINY = float(HALVES[-1])
+# Numba compiles a function once for each type of integer that it is handed.
+widened: Any = np.int64
 
 
 def log2(x: float) -> float:
     """The base-2 logarithm of a positive number, by the series for artanh."""
     mantissa, exponent = np.frexp(x)
-    z = (2 * float(mantissa) - 1) / (2 * float(mantissa) + 1)
-    total, term = 0.0, z
+    doubled = 2 * float(mantissa)
+    z = (doubled - 1) / (doubled + 1)
+    total = 0.0
+    term = z
     for k in range(1, 41, 2):
         total += term / k
         term *= z * z
@@ -37,13 +41,12 @@ FRACTIONAL_HALVES = np.array([_exp(-LN2 * k / 64) for k in range(64)])
 
 @inlined
 def half_to_the(x: float) -> float:
-    """2 ** -x for x ≥ 0, to 13 digits. It stops at TINY, so that no fitness ever reaches zero."""
+    """2 ** -x for x ≥ 0, to 13 digits. It stops at TINY, so no fitness reaches 0."""
     scaled = min(x, MOST_HALVINGS) * 64.0
     whole = int(scaled)
     rest = (whole - scaled) * (LN2 / 64)
-    series = 1 + rest * (
-        1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120))))
-    )
+    higher_terms = 1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120)))
+    series = 1 + rest * (1 + rest * higher_terms)
     return float(HALVES[whole >> 6] * FRACTIONAL_HALVES[whole & 63] * series)
 
 
@@ -67,9 +70,10 @@ def _count_trailing_zeros(_context: Any, _word: Any) -> Any:
 
 @intrinsic
 def _count_ones(_context: Any, _word: Any) -> Any:
-    return types.int64(types.int64), lambda _c, builder, _s, arguments: builder.ctpop(
-        arguments[0]
-    )
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
 
 
 @native
@@ -96,4 +100,5 @@ def bit(position: int) -> int:
 @native
 def scramble(key: int) -> int:
     """A multiplicative hash: 31 well-mixed bits."""
-    return int(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(33))
+    product = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
+    return int(product >> np.uint64(33))

@@ -11,10 +11,9 @@ Stream = NDArray[np.uint64]
 
 
 def new_stream(*key: int | str) -> Stream:
-    """The stream that belongs to a key such as (seed, run). Different keys give unrelated streams."""
-    return np.frombuffer(hashlib.sha256(repr(key).encode()).digest(), "<u8").astype(
-        np.uint64
-    )
+    """The stream for a key such as (seed, run). Other keys give unrelated streams."""
+    digest = hashlib.sha256(repr(key).encode()).digest()
+    return np.frombuffer(digest, "<u8").astype(np.uint64)
 
 
 @native
@@ -46,8 +45,3 @@ def other_than(stream: Stream, current: int, count: int) -> int:
     """One of 0 … count − 1 that is not `current`."""
     drawn = below(stream, count - 1)
     return drawn + (drawn >= current)
-
-
-def fill_below(stream: Stream, count: int, out: NDArray[np.int64]) -> None:
-    for i in range(len(out)):
-        out[i] = below(stream, count)

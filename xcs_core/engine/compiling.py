@@ -1,4 +1,9 @@
-"""How the engine's functions are compiled."""
+"""How the engine's functions are compiled.
+
+Numba optimises a function again inside each of its callers, and compiles it anew for
+each kind of caller and each type of integer. So compiling stays short while calls nest
+shallowly, and a large function has one caller or is `outlined`.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -9,33 +14,29 @@ from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The engine never allocates, so Numba's costly reference counting (_nrt) can go. There is no
-# fastmath: it would let the same seed give different bits on different processors.
+# The engine never allocates, so Numba's costly reference counting (_nrt) can go. There
+# is no fastmath: it would let one seed give different bits on different processors.
 OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
-HOOK_ARGUMENTS = (
-    types.float64,
-    types.float64,
-    types.float64,
-    types.int64,
-)  # after the learner
+# What a variant's hook takes after the learner.
+HOOK_ARGUMENTS = (types.float64, types.float64, types.float64, types.int64)
 
 
 def inlined(function: Function) -> Function:
-    """Plain Python when called from Python; machine code inside its caller when called from the engine."""
+    """Plain Python when Python calls it; in the engine, copied into each caller."""
     return register_jitable(forceinline=True, **OPTIONS)(function)
 
 
 def outlined(function: Function) -> Function:
-    """Like `inlined`, but one copy serves all callers, which keeps compilation short."""
+    """Like `inlined`, but one copy serves all. Calls are slow: it suits rare work."""
     return register_jitable(**OPTIONS)(function)
 
 
 def merged(function: Function) -> Function:
-    """For a large function with one caller: compiled only as a part of it, which saves compiling it twice."""
+    """For the main loop: compiled only as a part of its caller, and never alone."""
     return cast(Function, numba.njit(inline="always", **OPTIONS)(function))
 
 
@@ -49,14 +50,12 @@ def _call(
     _context: Any, address: Any, learner: Any, x: Any, y: Any, z: Any, count: Any
 ) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        convention, taken = (
-            context.call_conv,
-            signature.args[1:],
-        )  # unlike C's, it carries exceptions
-        kind = convention.get_function_type(types.float64, taken).as_pointer()
-        function = builder.inttoptr(arguments[0], kind)
+        convention = context.call_conv  # unlike C's, it carries exceptions
+        argument_types = signature.args[1:]
+        function_type = convention.get_function_type(types.float64, argument_types)
+        function = builder.inttoptr(arguments[0], function_type.as_pointer())
         status, value = convention.call_function(
-            builder, function, types.float64, taken, arguments[1:]
+            builder, function, types.float64, argument_types, arguments[1:]
         )
         with builder.if_then(status.is_error, likely=False):
             convention.return_status_propagate(builder, status)
@@ -65,5 +64,5 @@ def _call(
     return types.float64(address, learner, *HOOK_ARGUMENTS), generate
 
 
-# A variant's methods are called by their address, so that the engine need not compile again.
+# A variant's methods are called by address, so that the engine need not compile again.
 call_variant: Any = _call

@@ -1,106 +1,54 @@
-"""The compiled functions that the rest of the package calls, and why their disk cache is never stale."""
+"""The compiled functions that the rest of the package calls. Only they are cached."""
 
 import hashlib
-import pickle
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
-from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numba
-import numpy as np
-from numba.extending import intrinsic
 
 from . import chance, qlearning, xcs
 from .compiling import OPTIONS
+from .layout import Array, Learner, Record, World
 
-FOLDER = Path(__file__).parent
-SOURCE_HASH = hashlib.sha256(
-    b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.py")))
-).hexdigest()
-PATCHED = "patched"
-TOOLS = (
-    NamedTuple,
-    intrinsic,
-)  # the only functions that the engine takes from elsewhere
+_FILES = sorted(Path(__file__).parent.glob("*.py"))
+SOURCE_HASH = hashlib.sha256(b"".join(map(Path.read_bytes, _FILES))).hexdigest()
 
 
-class EntryPoint:
-    """A compiled door into the engine that lets other threads run. Its first call compiles it, or loads it.
-
-    Numba's cache sees neither edits to other files nor patches in memory. It names its files after the
-    function, so the name gets a hash of the whole engine as it is at that call.
-    """
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        self.compiled: Any = None
-        self._identity = ""
-
-    @property
-    def identity(self) -> str:
-        """Names the code that a call runs."""
-        return self._identity or _engine_in_memory()
-
-    def __call__(self, *arguments: Any) -> Any:
-        if self.compiled is None:
-            self._compile(tuple(map(numba.typeof, arguments)))
-        return self.compiled(*arguments)
-
-    def _compile(self, signature: tuple[Any, ...]) -> None:
-        identity = _engine_in_memory()
-        self.function.__qualname__ = f"{self.function.__name__}_{identity}"
-        jit = numba.njit(nogil=True, **OPTIONS)
-        compiled: Any = jit(self.function)
-        # No folder to write in, a full disk, or another user's files: then each process compiles for itself.
-        with suppress(RuntimeError, OSError):
-            if not identity.startswith(PATCHED):
-                compiled.enable_caching()
-            try:
-                compiled.compile(signature)
-            except (EOFError, pickle.UnpicklingError):
-                compiled.recompile()  # empties the damaged cache
-                compiled.compile(signature)
-        if not compiled.signatures:
-            compiled = jit(self.function)
-            compiled.compile(signature)
-        self.compiled, self._identity = compiled, identity
+def _cached(function: Callable[..., None]) -> Any:
+    """Compiled or loaded at its first call. Other threads run while it does."""
+    try:
+        return numba.njit(cache=True, nogil=True, **OPTIONS)(function)
+    except RuntimeError:  # there is no folder to write in
+        return numba.njit(nogil=True, **OPTIONS)(function)
 
 
-def _engine_in_memory() -> str:
-    """A hash of the source and of what it has become. A function from outside makes it unrepeatable."""
-    digest = hashlib.sha256(f"{SOURCE_HASH} {numba.config.BOUNDSCHECK}".encode())  # type: ignore[attr-defined]
-    for name, value in _engine_names():
-        value = getattr(value, "py_func", value)
-        if isinstance(value, FunctionType) and value not in TOOLS:
-            if Path(value.__code__.co_filename).parent != FOLDER:
-                return f"{PATCHED}_{uuid.uuid4().hex}"
-            digest.update(
-                f"{name} {meaning(value.__code__)} {value.__defaults__}".encode()
-            )
-        elif isinstance(value, int | float | np.ndarray):
-            digest.update(f"{name} {np.asarray(value).tolist()}".encode())
-    return digest.hexdigest()[:16]
+def _entry_points(version: str) -> tuple[Any, Any, Any]:
+    """Numba's cache misses an edit to another file, but sees what a closure holds."""
+
+    def run_xcs(learner: Learner, world: World, steps: int) -> None:
+        _ = version
+        xcs.run_xcs(learner, world, steps)
+
+    def run_q_learning(
+        settings: Record,
+        stream: chance.Stream,
+        inputs: Array,
+        table: Array,
+        world: World,
+        steps: int,
+    ) -> None:
+        _ = version
+        qlearning.run_q_learning(settings, stream, inputs, table, world, steps)
+
+    def fill_below(stream: chance.Stream, count: int, out: Array) -> None:
+        _ = version
+        for i in range(len(out)):
+            out[i] = chance.below(stream, count)
+
+    return _cached(run_xcs), _cached(run_q_learning), _cached(fill_below)
 
 
-def _engine_names() -> Iterator[tuple[str, Any]]:
-    for file in sorted(
-        {path.stem for path in FOLDER.glob("*.py")} - {"__init__", "compiling", "entry"}
-    ):
-        names = vars(import_module(f"{__package__}.{file}"))
-        yield from ((f"{file}.{name}", value) for name, value in names.items())
-
-
-def meaning(code: CodeType) -> tuple[Any, ...]:
-    constants = [
-        meaning(each) if isinstance(each, CodeType) else each for each in code.co_consts
-    ]
-    return code.co_code, code.co_names, constants
-
-
-run_xcs = EntryPoint(xcs.run_xcs)
-run_q_learning = EntryPoint(qlearning.run_q_learning)
-fill_below = EntryPoint(chance.fill_below)
+# Nor does the cache notice NUMBA_BOUNDSCHECK.
+_CHECKS_BOUNDS = numba.config.BOUNDSCHECK  # type: ignore[attr-defined]
+run_xcs, run_q_learning, fill_below = _entry_points(f"{SOURCE_HASH} {_CHECKS_BOUNDS}")

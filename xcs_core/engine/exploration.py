@@ -7,16 +7,16 @@ from .layout import MOVES, Array, Learner
 
 @inlined
 def choose_action(learner: Learner, learning: bool) -> int:
-    """In a learning problem, sometimes any action in [M]; otherwise the one that predicts most."""
-    match_set, stream = learner.match_set, learner.stream
+    """The action that predicts most or, sometimes while learning, any in [M]."""
+    match_set = learner.match_set
+    stream = learner.stream
     actions = match_set.state.actions
     if actions == 0:
         # Only a frozen learner, which does not cover, can be left without a rule.
         return below(stream, MOVES)
-    if learner.hooks.choose_action:
-        return int(
-            call_variant(learner.hooks.choose_action, learner, 0.0, 0.0, 0.0, learning)
-        )
+    hook = learner.hooks.choose_action
+    if hook:
+        return int(call_variant(hook, learner, 0.0, 0.0, 0.0, learning))
     if learning and happens(stream, learner.settings.exploration_rate):
         return int(match_set.actions[below(stream, actions)])
     best = best_of(match_set.predictions, actions, stream, learner.settings.random_ties)
@@ -26,12 +26,14 @@ def choose_action(learner: Learner, learning: bool) -> int:
 @inlined
 def best_of(values: Array, count: int, stream: Stream, random_ties: bool) -> int:
     """Where the largest of the first `count` values is."""
-    best, ties = 0, 1
+    best = 0
+    ties = 1
     for i in range(1, count):
         if values[i] == values[best] and random_ties:
             ties += 1
             if below(stream, ties) == 0:
                 best = i
         elif values[i] > values[best]:
-            best, ties = i, 1
+            best = i
+            ties = 1
     return best

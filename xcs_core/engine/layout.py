@@ -23,9 +23,10 @@ def record_type(**fields: str) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
-# A situation is the sensors' bits followed by the register's. A condition is two integers over those
-# bits: `care` is 0 where the condition has #, and `value` holds the other symbols. The register's bits and
-# the noisy ones before them are loose: they are matched one by one, and the rest by a list of inputs.
+# A situation is the sensors' bits followed by the register's. A condition is two
+# integers over those bits: `care` is 0 where the condition has #, and `value` holds the
+# other symbols. The register's bits and the noisy ones before them are loose: they are
+# matched one by one, and the rest by a list of inputs.
 RULE = record_type(
     prediction="f8",  # p
     fitness="f8",  # F, of the whole macroclassifier
@@ -53,34 +54,45 @@ TOTALS = record_type(
     words="i8",  # how many 64-slot words hold rules
     next_serial="i8",
 )
-# `earlier` and `last_member` chain the members of [M] that share an action.
-MEMBER = record_type(prediction="f8", fitness="f8", action="u4", earlier="i4")
-ACTION_ENTRY = record_type(weighted_prediction="f8", fitness="f8", last_member="i8")
-MATCHED = record_type(length="i8", actions="i8", situation="i8", next_serial="i8")
-CHOSEN = record_type(length="i8", situation="i8", mean_last_ga="f8")
+ACTION_ENTRY = record_type(
+    weighted_prediction="f8",  # Σ p F, over the members of [M] that advocate the action
+    fitness="f8",  # Σ F
+    last_member="i8",  # the last of them, from which `earlier` leads to the others
+)
+MATCHED = record_type(
+    length="i8",
+    actions="i8",  # how many are present
+    situation="i8",
+    next_serial="i8",  # the population's, when [M] was formed
+    macroclassifiers="i8",  # likewise
+    updates="i8",  # how many action sets have been updated since
+    updated_action="i8",  # the action of the last of them
+)
+CHOSEN = record_type(length="i8", action="i8", situation="i8", mean_last_ga="f8")
 WALK = record_type(
     problem="i8",
     steps="i8",
     cell="i8",
-    unlisted="i8",  # the sensors' bits that noise decides, so that no list of inputs holds them
+    unlisted="i8",  # the sensors' bits that noise decides, which no list holds
     reward="f8",  # what the food paid
     register="i8",
     learning="i8",
+    frozen="?",  # the learner may not change
     clock="i8",  # the GA's time
     since_rebuild="i8",
     traced="i8",
     unpaid="i8",  # how many steps wait for their λ-return
-    paying="?",
+    paying="?",  # action sets are owed their payoff before the agent goes on
     owed="f8",  # the λ-return of the last of them, once they are being paid
 )
 UNPAID_STEP = record_type(input="u4", loose_bits="i8", action="i8", was_best="?")
-# Where a variant's compiled methods are, or 0. `running` says which one an exception comes from.
+# The addresses of a variant's compiled methods, or 0.
 HOOKS = record_type(
     update="i8",
     accuracy="i8",
     select="i8",
     choose_action="i8",
-    running="i8",
+    running="i8",  # the method that an exception comes from
     problem="i8",
 )
 PROBLEM = record_type(
@@ -110,9 +122,7 @@ class Population(NamedTuple):
     occupied: Array  # a bit per slot
     probe_care: Array  # a probe is a distinct input, or one value of one loose bit
     probe_value: Array
-    matching: (
-        Array  # [word, probe]: a bit per slot, set where the rule agrees with the probe
-    )
+    matching: Array  # [word, probe]: a bit per slot, set where the rule agrees
     buckets: Array  # hash chains, for finding a duplicate
     tickets: Array  # each slot's share in the deletion lottery
     block_tickets: Array  # their sums, 16 slots at a time
@@ -123,10 +133,11 @@ class MatchSet(NamedTuple):
 
     state: Record
     slots: Array
-    members: Array
+    earlier: Array  # [member]: the one before it with the same action, or NONE
     actions: Array  # those present
     predictions: Array  # P(a), beside `actions`
     entries: Array  # running sums, by action
+    advocates: Array  # scratch: the slots of one action's members
 
 
 class ActionSet(NamedTuple):
@@ -145,7 +156,7 @@ class Learner(NamedTuple):
     action_set: ActionSet
     newborn: Array  # two rules under construction
     unpaid: Array  # the steps that wait for their λ-return
-    unmutated: Array  # [k]: the probability that k symbols in a row all escape mutation
+    unmutated: Array  # [k]: the probability that k symbols in a row escape mutation
     hooks: Record
     workspace: Array  # bytes that belong to a variant
 

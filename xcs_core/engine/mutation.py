@@ -1,47 +1,55 @@
-"""Mutation: each symbol of a child's condition and action changes with the same probability."""
+"""Mutation: each symbol of a child's condition and action has the same chance of it."""
 
-from .chance import below, other_than, uniform
+from .arithmetic import widened
+from .chance import Stream, below, other_than, uniform
 from .compiling import inlined
-from .layout import Learner, Record
+from .layout import Array, Learner, Record
 from .register import join_action, split_action
 
 
 @inlined
 def mutate(learner: Learner, child: Record) -> None:
     settings = learner.settings
-    position = _next_mutation(learner, 0)
-    while position < len(learner.unmutated) - 1:
+    stream = learner.stream
+    situation = learner.action_set.state.situation
+    actions = len(learner.match_set.entries)
+    symbols = len(learner.unmutated) - 1
+    position = _next_mutation(learner.unmutated, stream, 0)
+    while position < symbols:
         if position < settings.condition_bits:
-            mutate_condition(learner, child, 1 << position)
+            mutate_condition(settings, stream, child, 1 << position, situation)
         else:
-            mutate_action(learner, child, position - settings.condition_bits)
-        position = _next_mutation(learner, position + 1)
+            symbol = position - settings.condition_bits
+            mutate_action(settings, stream, child, symbol, actions)
+        position = _next_mutation(learner.unmutated, stream, position + 1)
 
 
 @inlined
-def _next_mutation(learner: Learner, start: int) -> int:
-    """The next symbol that mutates. The gap is geometric, so one draw stands for a draw per symbol."""
-    symbols, drawn = len(learner.unmutated) - 1, uniform(learner.stream)
-    if drawn < learner.unmutated[symbols - start]:
+def _next_mutation(unmutated: Array, stream: Stream, start: int) -> int:
+    """The next symbol that mutates. The gap is geometric, so one draw finds it."""
+    symbols = len(unmutated) - 1
+    drawn = uniform(stream)
+    if drawn < unmutated[symbols - start]:
         return symbols
     gap = 0
-    for k in range(1, symbols - start):
-        gap += drawn < learner.unmutated[k]
+    while drawn < unmutated[gap + 1]:
+        gap += 1
     return start + gap
 
 
 @inlined
-def mutate_condition(learner: Learner, child: Record, mark: int) -> None:
-    """Niche mutation keeps the child matching the situation; free mutation takes either other symbol."""
-    settings = learner.settings
+def mutate_condition(
+    settings: Record, stream: Stream, child: Record, mark: int, situation: int
+) -> None:
+    """Niche mutation keeps matching the situation; free takes either other symbol."""
     if not child.care & mark:
         child.care |= mark
         if settings.mutation_niche:
-            child.value |= learner.action_set.state.situation & mark
+            child.value |= situation & mark
         else:
-            child.value |= mark * below(learner.stream, 2)
+            child.value |= mark * below(stream, 2)
     elif settings.generalise_in_mutation and (
-        settings.mutation_niche or below(learner.stream, 2)
+        settings.mutation_niche or below(stream, 2)
     ):
         child.care &= ~mark
         child.value &= ~mark
@@ -50,32 +58,32 @@ def mutate_condition(learner: Learner, child: Record, mark: int) -> None:
 
 
 @inlined
-def mutate_action(learner: Learner, child: Record, symbol: int) -> None:
-    """Change one of the action's symbols: the move's come first, then the internal action's."""
-    settings, stream = learner.settings, learner.stream
-    move, internal = split_action(settings, int(child.action))
+def mutate_action(
+    settings: Record, stream: Stream, child: Record, symbol: int, actions: int
+) -> None:
+    """Change a symbol of the action: the move's come first, then the internal ones."""
+    move, internal = split_action(settings, widened(child.action))
     if settings.action_mutation_whole:
         if symbol == 0:
             move = other_than(stream, move, settings.moves)
         else:
-            internal = other_than(
-                stream, internal, len(learner.match_set.entries) // settings.moves
-            )
+            internal = other_than(stream, internal, actions // settings.moves)
     elif settings.written_bits == 0:
         move ^= 1 << symbol
     elif symbol < 2:
-        move = _mutate_ternary(learner, move, symbol)
+        move = _mutate_ternary(stream, move, symbol)
     elif settings.register_gated:
         internal ^= 1
     else:
-        internal = _mutate_ternary(learner, internal, symbol - 2)
+        internal = _mutate_ternary(stream, internal, symbol - 2)
     child.action = join_action(settings, move, internal)
 
 
 @inlined
-def _mutate_ternary(learner: Learner, number: int, position: int) -> int:
+def _mutate_ternary(stream: Stream, number: int, position: int) -> int:
     place = 1
     for _ in range(position):
         place *= 3
     digit = number // place % 3
-    return number + (other_than(learner.stream, digit, 3) - digit) * place
+    new_digit = other_than(stream, digit, 3)
+    return number + (new_digit - digit) * place

@@ -1,42 +1,37 @@
 """The population [P]: macroclassifiers in slots, with running totals and indexes."""
 
-from .arithmetic import bit, lowest_bit, scramble
+from .arithmetic import bit, lowest_bit, scramble, widened
 from .compiling import inlined, outlined
-from .layout import NONE, Population, Record
+from .layout import NONE, Array, Population, Record
 from .votes import issue_tickets, reissue_tickets
 
 
 @inlined
-def mean_prediction(population: Population) -> float:
-    return float(population.totals.prediction / max(population.totals.numerosity, 1))
+def mean_prediction(totals: Record) -> float:
+    return float(totals.prediction / max(totals.numerosity, 1))
 
 
 @inlined
-def mean_error(population: Population) -> float:
-    return float(
-        max(population.totals.error, 0.0) / max(population.totals.numerosity, 1)
-    )
+def mean_error(totals: Record) -> float:
+    return float(max(totals.error, 0.0) / max(totals.numerosity, 1))
 
 
 @inlined
 def insert(
-    population: Population, settings: Record, newborn: Record, parents: tuple[int, int]
+    population: Population, settings: Record, newborn: Record, mother: int, father: int
 ) -> None:
-    """Add a rule; if its condition and action are there already, raise that rule's numerosity."""
-    slot = population.buckets[_bucket(population, newborn)]
+    """Add a rule or, if its condition and action are there, raise that numerosity."""
+    slot = widened(population.buckets[_bucket(population.buckets, newborn)])
     while slot != NONE:
         rule = population.rules[slot]
-        if (
-            (rule.care == newborn.care)
-            & (rule.value == newborn.value)
-            & (rule.action == newborn.action)
-        ):
+        same_condition = (rule.care == newborn.care) & (rule.value == newborn.value)
+        if same_condition & (rule.action == newborn.action):
             change_numerosity(population, settings, slot, 1)
             return
         slot = rule.next_in_bucket
-    slot = _lowest_free_slot(population)
+    slot = _lowest_free_slot(population.occupied)
     population.rules[slot] = newborn
-    _inherit(population, slot, parents[0], parents[1])
+    _inherit(population.own, slot, mother, father)
     _occupy(population, slot)
     issue_tickets(population, settings, slot)
 
@@ -55,13 +50,14 @@ def change_numerosity(
 
 @outlined
 def rebuild(population: Population, settings: Record) -> None:
-    """Close the gaps between rules and index them afresh, which also rids the totals of rounding drift."""
-    totals, rules = population.totals, population.rules
+    """Close the gaps between rules, and renew the indexes and the drifting totals."""
+    totals = population.totals
+    rules = population.rules
     slots = min(64 * totals.words, len(rules))
     for word in range(totals.words):
         population.occupied[word] = 0
     for slot in range(slots):
-        population.buckets[_bucket(population, rules[slot])] = NONE
+        population.buckets[_bucket(population.buckets, rules[slot])] = NONE
     totals.macroclassifiers = totals.numerosity = 0
     totals.fitness = totals.prediction = totals.error = 0.0
     for slot in range(slots):
@@ -69,7 +65,7 @@ def rebuild(population: Population, settings: Record) -> None:
             target = totals.macroclassifiers
             if target < slot:
                 rules[target] = rules[slot]
-                _inherit(population, target, slot, slot)
+                _inherit(population.own, target, slot, slot)
                 rules[slot].numerosity = 0
             _occupy(population, target)
     reissue_tickets(population, settings)
@@ -77,11 +73,9 @@ def rebuild(population: Population, settings: Record) -> None:
 
 
 @inlined
-def _inherit(population: Population, slot: int, mother: int, father: int) -> None:
-    for field in range(population.own.shape[1]):
-        population.own[slot, field] = (
-            population.own[mother, field] + population.own[father, field]
-        ) / 2
+def _inherit(own: Array, slot: int, mother: int, father: int) -> None:
+    for field in range(own.shape[1]):
+        own[slot, field] = (own[mother, field] + own[father, field]) / 2
 
 
 @inlined
@@ -92,41 +86,46 @@ def _count(totals: Record, rule: Record, copies: int) -> None:
 
 
 @inlined
-def _bucket(population: Population, rule: Record) -> int:
-    key = scramble(rule.care << 31 ^ rule.value) + (int(rule.action) << 31)
-    return scramble(key) & (len(population.buckets) - 1)
+def _bucket(buckets: Array, rule: Record) -> int:
+    condition = scramble(rule.care << 31 ^ rule.value)
+    key = widened(condition) + (widened(rule.action) << 31)
+    return scramble(key) & (len(buckets) - 1)
 
 
 @inlined
-def _lowest_free_slot(population: Population) -> int:
+def _lowest_free_slot(occupied: Array) -> int:
     word = 0
-    while population.occupied[word] == -1:
+    while occupied[word] == -1:
         word += 1
-    return 64 * word + lowest_bit(~population.occupied[word])
+    return 64 * word + lowest_bit(~occupied[word])
 
 
 @inlined
 def _occupy(population: Population, slot: int) -> None:
-    rule, totals = population.rules[slot], population.totals
+    rule = population.rules[slot]
+    totals = population.totals
     rule.serial = totals.next_serial
     totals.next_serial += 1
     totals.macroclassifiers += 1
     totals.fitness += rule.fitness
     _count(totals, rule, rule.numerosity)
 
-    bucket = _bucket(population, rule)
+    bucket = _bucket(population.buckets, rule)
     rule.next_in_bucket = population.buckets[bucket]
     population.buckets[bucket] = slot
 
-    word, mark = slot >> 6, bit(slot & 63)
+    word = slot >> 6
+    mark = bit(slot & 63)
     totals.words = max(totals.words, word + 1)
     population.occupied[word] |= mark
-    care, value, matching = rule.care, rule.value, population.matching[word]
+    care = rule.care
+    value = rule.value
+    matching = population.matching[word]
     for probe in range(len(matching)):
-        agrees = (value ^ population.probe_value[probe]) & care & population.probe_care[
-            probe
-        ] == 0
-        matching[probe] = matching[probe] & ~mark | (mark if agrees else 0)
+        compared = care & population.probe_care[probe]
+        differing = (value ^ population.probe_value[probe]) & compared
+        others = matching[probe] & ~mark
+        matching[probe] = others if differing else others | mark
 
 
 @inlined
@@ -136,7 +135,7 @@ def _vacate(population: Population, slot: int) -> None:
     population.totals.fitness -= rule.fitness
     population.occupied[slot >> 6] &= ~bit(slot & 63)
 
-    bucket = _bucket(population, rule)
+    bucket = _bucket(population.buckets, rule)
     earlier = population.buckets[bucket]
     if earlier == slot:
         population.buckets[bucket] = rule.next_in_bucket

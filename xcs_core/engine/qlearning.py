@@ -3,7 +3,7 @@
 import numpy as np
 
 from .chance import Stream, below, happens
-from .compiling import inlined
+from .compiling import inlined, merged
 from .exploration import best_of
 from .layout import FOOD, MOVES, Array, Record, World
 from .world import (
@@ -17,6 +17,7 @@ from .world import (
 )
 
 
+@merged
 def run_q_learning(
     settings: Record,
     stream: Stream,
@@ -25,7 +26,7 @@ def run_q_learning(
     world: World,
     steps: int,
 ) -> None:
-    """Go on for so many steps, or until the schedule is done. `table` is Q[row of `inputs`, move]."""
+    """Like `run_xcs`. The `table` is Q[row of `inputs`, move]."""
     walk = world.walk
     for _ in range(steps):
         if walk.problem == len(world.problems):
@@ -37,14 +38,13 @@ def run_q_learning(
             move = below(stream, MOVES)
         else:
             move = best_of(values, MOVES, stream, True)
-        if is_traced(world):
+        if is_traced(walk, world.schedule):
             trace_step(world, move, np.nan, np.nan)
         make_move(world, stream, move)
-        if not world.schedule.frozen and (walk.learning or settings.update_in_tests):
-            values[move] += settings.beta * (
-                _payoff(settings, inputs, table, world) - values[move]
-            )
-        if is_over(world):
+        if not walk.frozen and (walk.learning or settings.update_in_tests):
+            payoff = _payoff(settings, inputs, table, world)
+            values[move] += settings.beta * (payoff - values[move])
+        if is_over(walk, world.schedule):
             end_problem(world, table.size, np.nan)
 
 
@@ -59,7 +59,8 @@ def _row(inputs: Array, world: World) -> int:
 def _payoff(settings: Record, inputs: Array, table: Array, world: World) -> float:
     if world.walk.cell == FOOD:
         return float(world.walk.reward)
-    best, row = 0.0, _row(inputs, world)
+    row = _row(inputs, world)
+    best = 0.0
     for move in range(MOVES):
         best = max(best, table[row, move])
     return float(settings.gamma * best)

@@ -1,7 +1,8 @@
 """XCSM's internal register (1998, §V).
 
-An internal action is a base-3 number with a digit per register bit: 0 is # (keep the bit), 1 writes
-0, and 2 writes 1. Beyond the paper, a gated register has two: 0 keeps it, and 1 overwrites it with a digest.
+An internal action is a base-3 number with a digit per register bit: 0 is # (keep the
+bit), 1 writes 0, and 2 writes 1. Beyond the paper, a gated register has two internal
+actions: 0 keeps it, and 1 overwrites it with a digest.
 """
 
 from .arithmetic import scramble
@@ -29,7 +30,7 @@ def join_action(settings: Record, move: int, internal: int) -> int:
 def next_register(
     settings: Record, register: int, action: int, sensed: int, now_senses: int
 ) -> int:
-    """The register after an action that took the sensors from one input to another, or to the same."""
+    """The register after an action, given what was sensed before it and after."""
     if settings.write_on_change and sensed == now_senses:
         return register
     move, internal = split_action(settings, action)
@@ -40,8 +41,9 @@ def next_register(
 
 @inlined
 def digest(sensed: int, move: int, memory_bits: int) -> int:
-    """Beyond the paper: an arbitrary but fixed name for a step. 0 is kept to mean "no step yet"."""
-    return 1 + scramble(scramble(sensed << 3 | move)) % ((1 << memory_bits) - 1)
+    """Beyond the paper: an arbitrary but fixed name for a step. 0 means no step yet."""
+    names = (1 << memory_bits) - 1
+    return 1 + scramble(scramble(sensed << 3 | move)) % names
 
 
 @inlined
@@ -50,7 +52,8 @@ def write_register(register: int, internal: int) -> int:
     while internal > 0:
         digit = internal % 3
         if digit > 0:
-            register = register & ~(1 << position) | (digit - 1) << position
+            register &= ~(1 << position)
+            register |= (digit - 1) << position
         internal //= 3
         position += 1
     return register
@@ -63,5 +66,6 @@ def random_internal_action(settings: Record, stream: Stream) -> int:
     internal = 0
     for _ in range(settings.written_bits):
         keeps = happens(stream, settings.internal_action_wildcards)
-        internal = 3 * internal + (0 if keeps else 1 + below(stream, 2))
+        digit = 0 if keeps else 1 + below(stream, 2)
+        internal = 3 * internal + digit
     return internal

@@ -1,42 +1,44 @@
-"""Beyond the papers: λ-returns, which pay a rule for what really followed it over several steps.
+"""Beyond the papers: λ-returns pay a rule for what followed it over several steps.
 
-As in Watkins's Q(λ), a return looks no further than the next action that was not the best one.
+As in Watkins's Q(λ), a return looks no further than the next action that was not best.
 """
 
-from .compiling import inlined, outlined
-from .layout import Learner, World
-from .matching import best_prediction, form_action_set, form_match_set, predicts_most
-from .reinforcement import reinforce
-from .world import loose_bits
+from .compiling import inlined, merged
+from .layout import Learner, Record
+from .matching import best_prediction, form_action_set, form_match_set
 
 
-@inlined
-def remember_step(learner: Learner, world: World, action: int) -> None:
-    """Note a step whose action set will be paid later."""
-    walk = world.walk
+@merged
+def remember_step(
+    learner: Learner, walk: Record, input_index: int, loose_bits: int, action: int
+) -> None:
+    """Note a step whose action set will be paid later. None is paid now."""
+    entry = learner.match_set.entries[action]
+    prediction = entry.weighted_prediction / entry.fitness
     step = learner.unpaid[walk.unpaid]
-    step.input, step.loose_bits = (
-        world.input_of[walk.cell],
-        loose_bits(world, learner.settings.memory_bits),
-    )
-    step.action, step.was_best = action, predicts_most(learner, action)
+    step.input = input_index
+    step.loose_bits = loose_bits
+    step.action = action
+    step.was_best = prediction >= best_prediction(learner.match_set)
     walk.unpaid += 1
+    learner.action_set.state.length = 0
 
 
-@outlined
-def pay_return(learner: Learner, world: World) -> None:
-    """Pay the last of the remembered steps. They go one to a call, so that an interrupt can come between."""
-    settings, walk = learner.settings, world.walk
+@merged
+def recall_step(learner: Learner, walk: Record) -> float:
+    """Form [A] for the last step that is unpaid, and give its λ-return."""
+    settings = learner.settings
     walk.unpaid -= 1
     step = learner.unpaid[walk.unpaid]
     # The sets are formed again, since rules have come and gone in the meantime.
     form_match_set(learner, step.input, step.loose_bits)
     form_action_set(learner, step.action)
-    value = best_prediction(learner)
-    reinforce(learner, world, walk.owed)
+    value = best_prediction(learner.match_set)
+    payoff: float = walk.owed
     weight = settings.return_lambda if step.was_best else 0.0
-    walk.owed = earlier_return(settings.gamma, weight, walk.owed, value)
-    walk.paying, learner.action_set.state.length = walk.unpaid > 0, 0
+    walk.owed = earlier_return(settings.gamma, weight, payoff, value)
+    walk.paying = walk.unpaid > 0
+    return payoff
 
 
 @inlined

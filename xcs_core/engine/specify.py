@@ -1,36 +1,35 @@
-"""Specify: where an action set keeps mispredicting, add a more specific rule (1998, §II and §VI)."""
+"""Specify: where [A] keeps mispredicting, add a more specific rule (1998, §II, §VI)."""
 
 from .chance import happens
-from .compiling import inlined, outlined
+from .compiling import inlined
 from .genetic import spin_wheel, start_child
-from .layout import SPECIFY, Learner
+from .layout import SPECIFY, ActionSet, Learner, Population, Record
 from .population import insert, mean_error
 
 
 @inlined
-def specify_is_due(learner: Learner) -> bool:
+def specify_is_due(
+    settings: Record, population: Population, action_set: ActionSet
+) -> bool:
     """Is [A] experienced, and its mean error at least twice the population's?"""
-    action_set = learner.action_set
-    size, experience, error = 0, 0, 0.0
+    size = experience = 0
+    error = 0.0
     for member in range(action_set.state.length):
-        rule = learner.population.rules[action_set.slots[member]]
+        rule = population.rules[action_set.slots[member]]
         size += rule.numerosity
         experience += rule.experience * rule.numerosity
         error += rule.error * rule.numerosity
-    experienced = experience > learner.settings.specify_experience * size
-    return bool(
-        experienced and error > 0 and error >= 2 * mean_error(learner.population) * size
-    )
+    is_experienced = experience > settings.specify_experience * size
+    is_wrong = error > 0 and error >= 2 * mean_error(population.totals) * size
+    return bool(is_experienced and is_wrong)
 
 
-@outlined
+@inlined
 def specify(learner: Learner, now: int) -> None:
-    """Copy a rule, chosen in proportion to error, and fill some of its #s from the situation."""
-    settings, population, action_set = (
-        learner.settings,
-        learner.population,
-        learner.action_set,
-    )
+    """Copy a rule, drawn by its error, and fill some of its #s from the situation."""
+    settings = learner.settings
+    population = learner.population
+    action_set = learner.action_set
     total = 0.0
     for member in range(action_set.state.length):
         rule = population.rules[action_set.slots[member]]
@@ -40,11 +39,10 @@ def specify(learner: Learner, now: int) -> None:
     learner.newborn[0] = population.rules[parent]
     child = learner.newborn[0]
     for position in range(settings.condition_bits):
-        if not child.care >> position & 1 and happens(
-            learner.stream, settings.specify_rate
-        ):
-            child.care |= 1 << position
+        mark = 1 << position
+        if not child.care & mark and happens(learner.stream, settings.specify_rate):
+            child.care |= mark
     child.value = action_set.state.situation & child.care
     child.last_ga = now
-    start_child(learner, child, SPECIFY)
-    insert(population, settings, child, (parent, parent))
+    start_child(settings, population.totals, child, SPECIFY)
+    insert(population, settings, child, parent, parent)

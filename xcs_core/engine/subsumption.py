@@ -1,33 +1,36 @@
-"""GA subsumption: a child that adds nothing to an accurate, experienced rule strengthens it instead."""
+"""GA subsumption: a child that adds nothing to a proven rule strengthens that rule."""
 
 from .compiling import inlined
-from .layout import NONE, Learner, Record
+from .layout import NONE, ActionSet, Array, Record
 
 
 @inlined
 def subsumes(settings: Record, rule: Record, child: Record) -> bool:
-    proven = (rule.experience > settings.subsumption_experience) & (
-        rule.error < settings.error_threshold
-    )
-    as_general = (rule.care & ~child.care) | (
-        (rule.value ^ child.value) & rule.care
-    ) == 0
-    return bool(proven & as_general & (rule.action == child.action))
+    is_experienced = rule.experience > settings.subsumption_experience
+    is_accurate = rule.error < settings.error_threshold
+    more_specific_bits = rule.care & ~child.care
+    differing_bits = (rule.value ^ child.value) & rule.care
+    is_as_general = (more_specific_bits | differing_bits) == 0
+    acts_alike = rule.action == child.action
+    return bool(is_experienced & is_accurate & is_as_general & acts_alike)
 
 
 @inlined
-def find_subsumer(learner: Learner, child: Record, mother: int, father: int) -> int:
-    """The slot of a parent that subsumes the child, else of another member of [A], else NONE."""
-    settings, rules, action_set = (
-        learner.settings,
-        learner.population.rules,
-        learner.action_set,
-    )
+def find_subsumer(
+    settings: Record,
+    rules: Array,
+    action_set: ActionSet,
+    child: Record,
+    mother: int,
+    father: int,
+) -> int:
+    """The slot of a parent that subsumes the child, else of a rule in [A], or NONE."""
     if subsumes(settings, rules[mother], child):
         return mother
     if subsumes(settings, rules[father], child):
         return father
     for member in range(action_set.state.length):
-        if subsumes(settings, rules[action_set.slots[member]], child):
-            return int(action_set.slots[member])
+        slot: int = action_set.slots[member]
+        if subsumes(settings, rules[slot], child):
+            return slot
     return NONE

@@ -1,58 +1,55 @@
-"""Updating prediction p, error ε, noise μ and fitness F in an action set (1999, §2 and §5)."""
+"""Updating prediction p, error ε, noise μ and fitness F in [A] (1999, §2 and §5)."""
 
 from .arithmetic import TINY, half_to_the, power
 from .compiling import call_variant, inlined
-from .layout import REWARD, Learner, Record
+from .layout import REWARD, ActionSet, Array, Learner, Record
 from .votes import issue_tickets
+
+HUGE = 1e300
 
 
 @inlined
 def update_action_set(learner: Learner, payoff: float) -> None:
     """Move every rule in [A] towards the payoff P."""
-    settings, action_set, rules = (
-        learner.settings,
-        learner.action_set,
-        learner.population.rules,
-    )
-    set_size, last_ga, least_error = 0, 0, 1e300
+    settings = learner.settings
+    action_set = learner.action_set
+    rules = learner.population.rules
+    totals = learner.population.totals
+    set_size = last_ga = 0
+    least_error = HUGE
     for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
         set_size += rule.numerosity
         last_ga += rule.last_ga * rule.numerosity
         least_error = min(least_error, rule.error)
     action_set.state.mean_last_ga = last_ga / set_size
-    consensus = system_prediction(learner) if settings.accuracy_relative else 0.0
-    if learner.hooks.update:
-        least_error = call_variant(
-            learner.hooks.update, learner, payoff, least_error, consensus, set_size
+    consensus = 0.0
+    if settings.accuracy_relative:
+        consensus = system_prediction(rules, action_set)
+
+    hook = learner.hooks.update
+    if hook:
+        least_new_error = call_variant(
+            hook, learner, payoff, least_error, consensus, set_size
         )
     else:
-        least_error = _update_rules(learner, payoff, least_error, consensus, set_size)
-    update_fitness(learner, least_error)
-
-
-@inlined
-def _update_rules(
-    learner: Learner, payoff: float, least_error: float, consensus: float, set_size: int
-) -> float:
-    """Returns the least error that the update leaves."""
-    settings, action_set = learner.settings, learner.action_set
-    rules, totals = learner.population.rules, learner.population.totals
-    # The running totals are summed in local variables, which the compiler can keep in registers.
-    least_new_error, total_prediction, total_error = (
-        1e300,
-        totals.prediction,
-        totals.error,
-    )
-    for member in range(action_set.state.length):
-        rule = rules[action_set.slots[member]]
-        old_prediction, old_error = rule.prediction, rule.error
-        update_rule(settings, rule, payoff, least_error, set_size, consensus)
-        total_prediction += rule.numerosity * (rule.prediction - old_prediction)
-        total_error += rule.numerosity * (rule.error - old_error)
-        least_new_error = min(least_new_error, rule.error)
-    totals.prediction, totals.error = total_prediction, total_error
-    return float(least_new_error)
+        least_new_error = HUGE
+        # Local variables, unlike the totals themselves, can stay in registers.
+        total_prediction = totals.prediction
+        total_error = totals.error
+        for member in range(action_set.state.length):
+            rule = rules[action_set.slots[member]]
+            old_prediction = rule.prediction
+            old_error = rule.error
+            update_rule(settings, rule, payoff, least_error, set_size, consensus)
+            total_prediction += rule.numerosity * (rule.prediction - old_prediction)
+            total_error += rule.numerosity * (rule.error - old_error)
+            least_new_error = min(least_new_error, rule.error)
+        totals.prediction = total_prediction
+        totals.error = total_error
+    update_fitness(learner, least_new_error)
+    learner.match_set.state.updates += 1
+    learner.match_set.state.updated_action = action_set.state.action
 
 
 @inlined
@@ -76,13 +73,13 @@ def update_rule(
 
 @inlined
 def begin_update(settings: Record, rule: Record, least_error: float) -> float:
-    """Returns the rate. With MAM, a young rule takes the plain mean of what it has seen."""
+    """Returns the rate. With MAM, a young rule takes the mean of what it has seen."""
     rule.experience += 1
     if settings.estimate_noise and settings.noise_update_before_error:
         update_noise(settings, rule, least_error)
-    return float(
-        max(settings.beta, 1 / rule.experience) if settings.mam else settings.beta
-    )
+    if settings.mam:
+        return float(max(settings.beta, 1 / rule.experience))
+    return float(settings.beta)
 
 
 @inlined
@@ -104,32 +101,35 @@ def update_prediction(rule: Record, payoff: float, rate: float) -> None:
 def update_error(
     settings: Record, rule: Record, payoff: float, rate: float, consensus: float
 ) -> None:
-    """ε ← ε + β (|P − p| − μ − ε), with ε0 in place of a negative |P − p| − μ. In plain XCS μ is 0."""
+    """ε ← ε + β (|P − p| − μ − ε), with ε0 in place of a negative |P − p| − μ.
+
+    In plain XCS μ is 0.
+    """
     if settings.accuracy_relative:
         target = relative_error(payoff, rule.prediction, consensus)
     else:
-        surprise = abs(payoff - rule.prediction) - (
-            rule.noise if settings.estimate_noise else 0.0
-        )
+        noise = rule.noise if settings.estimate_noise else 0.0
+        surprise = abs(payoff - rule.prediction) - noise
         target = surprise if surprise >= 0 else settings.error_threshold
     rule.error += rate * (target - rule.error)
 
 
 @inlined
 def relative_error(payoff: float, prediction: float, consensus: float) -> float:
-    """Beyond the papers: how much worse a rule predicted than [A] as a whole did, on the same payoff.
+    """Beyond the papers: how much worse a rule predicted a payoff than all of [A] did.
 
-    The payoff's variance is in both squares, so on average it cancels, and only bias is left.
+    The payoff's variance is in both squares, so on average it cancels, leaving bias.
     """
-    own, shared = payoff - prediction, payoff - consensus
+    own = payoff - prediction
+    shared = payoff - consensus
     return (own * own - shared * shared) / REWARD
 
 
 @inlined
-def system_prediction(learner: Learner) -> float:
-    weighted, fitness = 0.0, 0.0
-    for member in range(learner.action_set.state.length):
-        rule = learner.population.rules[learner.action_set.slots[member]]
+def system_prediction(rules: Array, action_set: ActionSet) -> float:
+    weighted = fitness = 0.0
+    for member in range(action_set.state.length):
+        rule = rules[action_set.slots[member]]
         weighted += rule.prediction * rule.fitness
         fitness += rule.fitness
     return weighted / fitness
@@ -148,11 +148,11 @@ def accuracy(settings: Record, error: float, least_error: float) -> float:
     """κ: 1 up to ε0, and above it exp(ln α · (ε − ε0)/ε0), or α (ε/ε0)^−ν."""
     threshold = settings.error_threshold
     if settings.accuracy_power:
-        inaccurate = max(
-            settings.alpha * power(threshold / max(error, threshold), settings.nu), TINY
-        )
+        ratio = threshold / max(error, threshold)
+        inaccurate = max(settings.alpha * power(ratio, settings.nu), TINY)
         return inaccurate if error > threshold else 1.0
-    # Only ratios within [A] matter, so measuring from its least error is exact, and avoids 0/0.
+    # Only ratios within [A] matter, so measuring from its least error is exact.
+    # It avoids 0/0.
     floor = least_error if settings.accuracy_relative else max(least_error, threshold)
     excess = max(error - floor, 0.0)
     return half_to_the(excess * settings.halvings_per_error)
@@ -161,27 +161,26 @@ def accuracy(settings: Record, error: float, least_error: float) -> float:
 @inlined
 def update_fitness(learner: Learner, least_error: float) -> None:
     """F ← F + β (κ′ − F), where κ′ is the rule's share of the accuracy in [A]."""
-    settings, population, action_set = (
-        learner.settings,
-        learner.population,
-        learner.action_set,
-    )
-    total = 0.0
+    settings = learner.settings
+    population = learner.population
+    action_set = learner.action_set
+    weights = action_set.weights
     if learner.hooks.accuracy:
         total = call_variant(learner.hooks.accuracy, learner, 0.0, 0.0, 0.0, 0)
     else:
+        total = 0.0
         for member in range(action_set.state.length):
             rule = population.rules[action_set.slots[member]]
-            action_set.weights[member] = (
-                accuracy(settings, rule.error, least_error) * rule.numerosity
-            )
-            total += action_set.weights[member]
+            weight = accuracy(settings, rule.error, least_error) * rule.numerosity
+            weights[member] = weight
+            total += weight
+    beta = settings.beta
+    total_fitness = population.totals.fitness
     for member in range(action_set.state.length):
         slot = action_set.slots[member]
         rule = population.rules[slot]
-        fitness = (
-            1 - settings.beta
-        ) * rule.fitness + settings.beta * action_set.weights[member] / total
-        population.totals.fitness += fitness - rule.fitness
+        fitness = (1 - beta) * rule.fitness + beta * weights[member] / total
+        total_fitness += fitness - rule.fitness
         rule.fitness = fitness
         issue_tickets(population, settings, slot)
+    population.totals.fitness = total_fitness

@@ -1,8 +1,9 @@
-"""A rule's deletion vote, and the lottery tickets that let deletion skip a sweep of the population.
+"""A rule's deletion vote, and the lottery tickets that spare deletion a sweep of [P].
 
-The vote depends on the population's mean fitness, which changes at every step. Tickets are issued
-for a ceiling on that mean instead, so a rule always holds at least as many as its vote is worth,
-and they change only when the rule does. `deletion.py` throws the surplus back.
+The vote depends on the population's mean fitness, which changes at every step. Tickets
+are issued for a ceiling on that mean instead, so a rule always holds at least as many
+as its vote is worth, and they change only when the rule does. `deletion.py` throws the
+surplus back.
 """
 
 from .arithmetic import TINY
@@ -15,20 +16,18 @@ CEILING_MARGIN = 1.08
 
 
 @inlined
-def mean_fitness(population: Population) -> float:
-    return float(
-        max(population.totals.fitness, TINY) / max(population.totals.numerosity, 1)
-    )
+def mean_fitness(totals: Record) -> float:
+    return float(max(totals.fitness, TINY) / max(totals.numerosity, 1))
 
 
 @inlined
 def deletion_vote(settings: Record, rule: Record, mean: float) -> float:
-    """Action-set size × numerosity, raised for an experienced rule far below the mean fitness."""
+    """Action-set size × numerosity, raised for an experienced rule of low fitness."""
     shortfall = mean * rule.numerosity / rule.fitness
-    unfit = (rule.experience > settings.deletion_experience) & (
-        settings.low_fitness * shortfall > 1
-    )
-    return float(rule.set_size * rule.numerosity * (shortfall if unfit else 1.0))
+    is_experienced = rule.experience > settings.deletion_experience
+    is_unfit = settings.low_fitness * shortfall > 1
+    penalty = shortfall if is_experienced & is_unfit else 1.0
+    return float(rule.set_size * rule.numerosity * penalty)
 
 
 @inlined
@@ -44,6 +43,6 @@ def issue_tickets(population: Population, settings: Record, slot: int) -> None:
 
 @outlined
 def reissue_tickets(population: Population, settings: Record) -> None:
-    population.totals.fitness_ceiling = CEILING_MARGIN * mean_fitness(population)
+    population.totals.fitness_ceiling = CEILING_MARGIN * mean_fitness(population.totals)
     for slot in range(min(64 * population.totals.words, len(population.rules))):
         issue_tickets(population, settings, slot)

@@ -3,15 +3,15 @@
 import numpy as np
 
 from .chance import happens
-from .compiling import inlined, merged, outlined
+from .compiling import inlined, merged
 from .covering import cover, needs_covering, try_any_action
 from .exploration import choose_action
-from .layout import FOOD, Learner, World
+from .layout import FOOD, NONE, ActionSet, Array, Learner, Record, World
 from .matching import best_prediction, form_action_set, form_match_set
 from .population import mean_error, rebuild
 from .register import next_register, split_action
 from .reinforcement import reinforce
-from .returns import pay_return, remember_step
+from .returns import recall_step, remember_step
 from .world import (
     begin_problem,
     end_problem,
@@ -26,104 +26,139 @@ from .world import (
 STEPS_BETWEEN_REBUILDS = 8192
 
 
+@merged
 def run_xcs(learner: Learner, world: World, steps: int) -> None:
     """Go on for so many steps, or until the schedule is done."""
-    walk, population = world.walk, learner.population
+    settings = learner.settings
+    population = learner.population
+    walk = world.walk
     for _ in range(steps):
         if walk.problem == len(world.problems):
             return
         if walk.steps == 0:
             if walk.since_rebuild == 0 or walk.since_rebuild > STEPS_BETWEEN_REBUILDS:
-                rebuild(population, learner.settings)
+                rebuild(population, settings)
                 walk.since_rebuild = 0
             learner.action_set.state.length = 0
             learner.hooks.problem = walk.problem
             begin_problem(world, learner.stream)
-        if walk.paying:
-            pay_return(learner, world)
-        else:
-            step(learner, world)
+        step(learner, world)
         if walk.paying:
             continue
-        walk.clock += 1 if walk.learning or learner.settings.ga_clock_all_steps else 0
+        if walk.learning or settings.ga_clock_all_steps:
+            walk.clock += 1
         walk.since_rebuild += 1
-        if _is_over(learner, world):
-            end_problem(
-                world, population.totals.macroclassifiers, mean_error(population)
-            )
+        if _is_over(settings, walk, world.schedule):
+            totals = population.totals
+            end_problem(world, totals.macroclassifiers, mean_error(totals))
 
 
 @merged
 def step(learner: Learner, world: World) -> None:
-    """Sense, predict, choose, reward the previous action set, and act."""
-    settings, walk = learner.settings, world.walk
-    match(learner, world)
+    """Choose an action, pay the previous action set, and act. At the food, only pay.
+
+    All payoffs pass through one call of `reinforce`, since each call is a copy of it.
+    """
+    walk = world.walk
+    action = NONE
+    if not walk.paying:
+        action = decide(learner, world)
+        payoff = learner.settings.gamma * best_prediction(learner.match_set)
+    elif learner.settings.lambda_returns:
+        payoff = recall_step(learner, walk)
+    else:
+        payoff = walk.reward
+        walk.paying = False
+    reinforce(learner, walk, payoff)
+    if action != NONE:
+        act(learner, world, action)
+
+
+@merged
+def decide(learner: Learner, world: World) -> int:
+    """Sense, predict and choose."""
+    settings = learner.settings
+    walk = world.walk
+    input_index = world.input_of[walk.cell]
+    loose = loose_bits(walk, settings.memory_bits)
+    match(learner, walk, input_index, loose)
     if walk.learning and happens(learner.stream, settings.untried_action_rate):
-        loose = loose_bits(world, settings.memory_bits)
-        action = try_any_action(learner, world.input_of[walk.cell], loose, walk.clock)
+        action = try_any_action(learner, walk.clock)
+        form_match_set(learner, input_index, loose)
     else:
         action = choose_action(learner, walk.learning)
     if settings.lambda_returns:
-        remember_step(learner, world, action)
-    else:
-        reinforce(learner, world, settings.gamma * best_prediction(learner))
+        remember_step(learner, walk, input_index, loose, action)
+    return action
+
+
+@merged
+def act(learner: Learner, world: World, action: int) -> None:
+    """Form [A], move, and write the register."""
+    settings = learner.settings
+    walk = world.walk
     form_action_set(learner, action)
-    if is_traced(world):
-        _trace(learner, world, action)
+    if is_traced(walk, world.schedule):
+        least, fittest = _errors(learner.population.rules, learner.action_set)
+        trace_step(world, action, least, fittest)
 
     sensed = sense(world)
-    make_move(world, learner.stream, split_action(settings, action)[0])
+    move, _ = split_action(settings, action)
+    make_move(world, learner.stream, move)
     if walk.cell != FOOD and settings.memory_bits > 0:
+        now_senses = sense(world)
         walk.register = next_register(
-            settings, walk.register, action, sensed, sense(world)
+            settings, walk.register, action, sensed, now_senses
         )
-    if settings.lambda_returns:
-        if walk.unpaid == settings.return_horizon or _is_over(learner, world):
-            walk.paying, walk.owed = True, _last_payoff(learner, world)
-    elif walk.cell == FOOD:
-        reinforce(learner, world, walk.reward)
+
+    is_at_horizon = walk.unpaid == settings.return_horizon
+    if not settings.lambda_returns:
+        walk.paying = walk.cell == FOOD
+    elif is_at_horizon or _is_over(settings, walk, world.schedule):
+        walk.paying = True
+        walk.owed = last_payoff(learner, world)
 
 
-@inlined
-def match(learner: Learner, world: World) -> None:
-    """Form [M], and cover until it passes the test for covering or the rounds are used up."""
-    walk = world.walk
-    rounds_left = 0 if world.schedule.frozen else learner.settings.covering_rounds
+@merged
+def match(learner: Learner, walk: Record, input_index: int, loose: int) -> None:
+    """Form [M], and cover until it passes the test for that or the rounds run out."""
+    rounds_left = 0 if walk.frozen else learner.settings.covering_rounds
     while True:
-        form_match_set(
-            learner,
-            world.input_of[walk.cell],
-            loose_bits(world, learner.settings.memory_bits),
-        )
+        form_match_set(learner, input_index, loose)
         if rounds_left == 0 or not needs_covering(learner):
             return
         cover(learner, walk.clock)
         rounds_left -= 1
 
 
-@outlined
-def _last_payoff(learner: Learner, world: World) -> float:
-    if world.walk.cell == FOOD:
-        return float(world.walk.reward)
-    match(learner, world)
-    return float(learner.settings.gamma * best_prediction(learner))
+@merged
+def last_payoff(learner: Learner, world: World) -> float:
+    """What the last of the steps that wait for their λ-return is owed."""
+    settings = learner.settings
+    walk = world.walk
+    if walk.cell == FOOD:
+        return float(walk.reward)
+    loose = loose_bits(walk, settings.memory_bits)
+    match(learner, walk, world.input_of[walk.cell], loose)
+    return float(settings.gamma * best_prediction(learner.match_set))
 
 
 @inlined
-def _is_over(learner: Learner, world: World) -> bool:
-    gives_up = (
-        world.walk.learning and world.walk.steps == learner.settings.learning_step_limit
-    )
-    return bool(is_over(world) or gives_up)
+def _is_over(settings: Record, walk: Record, schedule: Record) -> bool:
+    gives_up = walk.learning and walk.steps == settings.learning_step_limit
+    return bool(is_over(walk, schedule) or gives_up)
 
 
-@outlined
-def _trace(learner: Learner, world: World, action: int) -> None:
-    least_error, fittest_error, best_fitness = np.nan, np.nan, 0.0
-    for member in range(learner.action_set.state.length):
-        rule = learner.population.rules[learner.action_set.slots[member]]
+@inlined
+def _errors(rules: Array, action_set: ActionSet) -> tuple[float, float]:
+    """The least error in [A], and the error of its fittest rule."""
+    least_error = fittest_error = np.nan
+    best_fitness = 0.0
+    for member in range(action_set.state.length):
+        rule = rules[action_set.slots[member]]
         if member == 0 or rule.error < least_error:
             least_error = rule.error
         if rule.fitness > best_fitness:
-            fittest_error, best_fitness = rule.error, rule.fitness
-    trace_step(world, action, least_error, fittest_error)
+            fittest_error = rule.error
+            best_fitness = rule.fitness
+    return least_error, fittest_error

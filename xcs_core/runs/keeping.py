@@ -10,7 +10,6 @@ from tempfile import TemporaryFile
 
 from ..engine import entry
 from ..results.result import Result, load_result
-from ..settings import QLearning
 from ..variants import by_value
 from ..variants.base import Variant, modules_of, name_of, parameters_of, source_of
 from ..variants.compiled.building import Compiled, compiled_identity
@@ -71,8 +70,6 @@ def run_or_load(
 
 def key(job: Job, runs: int) -> str:
     maze = job.maze
-    is_q_learning = isinstance(job.learner, QLearning)
-    engine = entry.run_q_learning if is_q_learning else entry.run_xcs
     parts = (
         asdict(job.learner),
         (maze.rows, maze.slips, maze.slip_model, maze.noise),
@@ -82,7 +79,7 @@ def key(job: Job, runs: int) -> str:
         _describe(job.variant) if job.variant else None,
         int(job.seed),
         int(runs),
-        engine.identity,
+        entry.SOURCE_HASH,
         __version__,
     )
     return hashlib.sha256(repr(parts).encode() + _SOURCE).hexdigest()[:32]
