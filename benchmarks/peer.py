@@ -38,22 +38,26 @@ def time_xcsf(maze: Maze, schedule: Schedule, seed: int) -> Timing:
         action={"type": "integer"},
     )
     inputs = [np.array(list(maze.sensors(cell)), float) for cell in maze.cells]
-    next_cell, draw, steps = maze.next_cell.tolist(), random.Random(seed), []
+    next_cell = maze.next_cell.tolist()
+    chance = random.Random(seed)
+    steps = []
     started = time.process_time()
     for problem in range(schedule.problems):
-        cell, taken = draw.randrange(len(inputs)), 0
+        learning = problem % 2 == 0
+        cell = chance.randrange(len(inputs))
+        taken = 0
         learner.init_trial()
         while cell != FOOD and taken < schedule.max_steps:
             learner.init_step()
-            cell = next_cell[cell][learner.decision(inputs[cell], problem % 2 == 0)]
-            learner.update(1000.0 * (cell == FOOD), cell == FOOD)
+            move = learner.decision(inputs[cell], learning)
+            cell = next_cell[cell][move]
+            is_fed = cell == FOOD
+            learner.update(1000.0 if is_fed else 0.0, is_fed)
             learner.end_step()
             taken += 1
         learner.end_trial()
         steps.append(taken)
-    return Timing(
-        time.process_time() - started,
-        sum(steps),
-        float(np.mean(steps[1::2][-500:])),
-        learner.pset_size(),
-    )
+    seconds = time.process_time() - started
+    tests = steps[1::2]
+    final_steps = float(np.mean(tests[-500:]))
+    return Timing(seconds, sum(steps), final_steps, learner.pset_size())

@@ -21,7 +21,8 @@ class Timing:
         return 1e6 * self.seconds / self.steps
 
     def __str__(self) -> str:
-        return f"{self.microseconds:7.2f} µs/step; ends at {self.final_steps:.2f}, {self.rules:.0f} rules"
+        outcome = f"ends at {self.final_steps:.2f}, {self.rules:.0f} rules"
+        return f"{self.microseconds:7.2f} µs/step; {outcome}"
 
 
 def combined(timings: Sequence[Timing]) -> Timing:
@@ -45,9 +46,5 @@ def time_ours(
     result = xc.run(learner, maze, schedule, runs, seed, n_jobs=1, progress=False)
     seconds = time.process_time() - started
     rules = per_problem(result, "macroclassifiers")[:, -1].mean()
-    return Timing(
-        seconds,
-        int(per_problem(result, "steps").sum()),
-        result.final_steps().mean(),
-        rules,
-    )
+    steps = int(per_problem(result, "steps").sum())
+    return Timing(seconds, steps, result.final_steps().mean(), rules)

@@ -1,0 +1,181 @@
+"""What a step of learning costs, and how that grows."""
+
+import os
+import subprocess
+import sys
+import time
+import tracemalloc
+from importlib.util import find_spec
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import xcs_core as xc
+from xcs_core.settings import learner_name
+
+from .timing import combined, time_ours
+from .waits import FIRST_RESULT
+
+MAZE4 = xc.load_maze("maze4")
+ICY_MAZE4 = MAZE4.with_slip(0.5)
+XCSLIB = xc.XCS.preset("xcslib")
+SCHEDULE = xc.Schedule.preset("xcslib")
+# Spelled out, so that this workload stays the same whatever becomes of the presets.
+COLLAPSING = xc.XCS(
+    accuracy="exponential",
+    covering="empty",
+    phi=0.5,
+    phi_compares="best",
+    child_start="quartered",
+    child_experience=0,
+    mutation="free",
+    action_mutation="whole",
+    ga_subsumption=False,
+    inherited_noise=0.25,
+)
+WITH_MU = COLLAPSING.replace(estimate_noise=True)
+
+
+def report(label: str, figure: object) -> None:
+    print(f"  {label:<48}{figure}", flush=True)
+
+
+def beside_the_peer() -> None:
+    """Deterministic Maze4, the xcslib preset"""
+    if not find_spec("xcsf"):
+        report("xcs-core", time_ours(XCSLIB, MAZE4, SCHEDULE, 20))
+        report("xcsf", "not installed; `make benchmark` installs it")
+        return
+    from .peer import time_xcsf
+
+    our_rounds = []
+    peer_rounds = []
+    for seed in (1, 2, 3):
+        our_rounds.append(time_ours(XCSLIB, MAZE4, SCHEDULE, 20, seed))
+        peer_rounds.append(time_xcsf(MAZE4, SCHEDULE, seed))
+    ours = combined(our_rounds)
+    peer = combined(peer_rounds)
+    report("xcs-core", ours)
+    report("xcsf", peer)
+    report("ratio", f"{peer.microseconds / ours.microseconds:7.0f}")
+
+
+def harder_workloads() -> None:
+    """The papers' experiments"""
+    for label, learner in (("collapsed XCS", COLLAPSING), ("XCSμ", WITH_MU)):
+        timing = time_ours(learner, ICY_MAZE4, xc.Schedule(), 4)
+        report(f"Maze4, slip 0.5, {label}", timing)
+    woods102 = xc.load_maze("woods102")
+    schedule = xc.Schedule.preset("lanzi1998", problems=15_000)
+    for preset, bits in (
+        ("lanzi1998", 2),
+        ("lanzi1998", 8),
+        ("lanzi1998_departure", 2),
+    ):
+        learner = xc.XCS.preset(preset, specify=True, memory_bits=bits)
+        timing = time_ours(learner, woods102, schedule, 4)
+        report(f"Woods102, {learner_name(learner)}", timing)
+
+
+class Restated(xc.CompiledXCS):
+    def update_prediction(
+        self, rule: Any, payoff: float, rate: float, action_set: Any
+    ) -> None:
+        rule.prediction += rate * (payoff - rule.prediction)
+
+    def update_error(
+        self, rule: Any, payoff: float, rate: float, action_set: Any
+    ) -> None:
+        miss = abs(payoff - rule.prediction) - rule.noise
+        target = miss if miss >= 0 else self.settings.error_threshold
+        rule.error += rate * (target - rule.error)
+
+
+class Edited(Restated):
+    def update_prediction(
+        self, rule: Any, payoff: float, rate: float, action_set: Any
+    ) -> None:
+        rule.prediction += 0.5 * rate * (payoff - rule.prediction)
+
+
+def a_compiled_variant() -> None:
+    """A CompiledXCS that restates the engine's two updates"""
+    variants = {"the first variant": Restated(), "an edited one": Edited()}
+    for label, variant in variants.items():
+        timing = time_ours(variant, MAZE4, xc.Schedule(problems=9), 1)
+        report(f"{label}: compiling", f"{timing.seconds:7.1f} s")
+    report("Maze4", _beside_its_restatement(XCSLIB, MAZE4, SCHEDULE, 20))
+    icy = _beside_its_restatement(WITH_MU, ICY_MAZE4, xc.Schedule(), 4)
+    report("Maze4, slip 0.5, XCSμ", icy)
+
+
+def _beside_its_restatement(learner: xc.XCS, *task: Any) -> str:
+    variant = Restated(learner)
+    ratio = time_ours(variant, *task).seconds / time_ours(learner, *task).seconds
+    expected = xc.run(learner, *task).to_frame()
+    found = xc.run(variant, *task).to_frame()
+    bits = "the same" if found.equals(expected) else "OTHER"
+    return f"{ratio:7.2f} × the time; {bits} bits"
+
+
+def the_plain_one() -> None:
+    """PlainXCS, on the first workload with a tenth of the problems"""
+    schedule = SCHEDULE.replace(problems=SCHEDULE.problems // 10)
+    plain = time_ours(xc.PlainXCS(XCSLIB), MAZE4, schedule, 1)
+    engine = time_ours(XCSLIB, MAZE4, schedule, 50)
+    report("PlainXCS", plain)
+    report("ratio to the engine", f"{plain.microseconds / engine.microseconds:7.0f}")
+
+
+def scaling() -> None:
+    """Ten times the work"""
+    base = time_ours(XCSLIB, MAZE4, SCHEDULE, 10)
+    more_rules = time_ours(XCSLIB.replace(population_size=16_000), MAZE4, SCHEDULE, 5)
+    per_step = more_rules.microseconds / base.microseconds
+    report("population: time per step", f"{per_step:7.1f} ×")
+    longer = SCHEDULE.replace(problems=10 * SCHEDULE.problems)
+    more_problems = time_ours(XCSLIB, MAZE4, longer, 10)
+    report("problems: time", f"{more_problems.seconds / base.seconds:7.1f} ×")
+    more_runs = time_ours(XCSLIB, MAZE4, SCHEDULE, 100)
+    report("runs: time", f"{more_runs.seconds / base.seconds:7.1f} ×")
+    added_bytes = _peak_bytes_per_run(longer) - _peak_bytes_per_run(SCHEDULE)
+    per_problem = added_bytes / (longer.problems - SCHEDULE.problems)
+    report("peak memory per added problem", f"{per_problem:7.1f} bytes")
+
+
+def cores_and_start() -> None:
+    """Wall-clock time"""
+    seconds = {1: 0.0, 2: 0.0}
+    for n_jobs in (1, 2) * 3:
+        started = time.perf_counter()
+        xc.run(XCSLIB, MAZE4, SCHEDULE, runs=30, n_jobs=n_jobs, progress=False)
+        seconds[n_jobs] += time.perf_counter() - started
+    report("two cores against one", f"{seconds[1] / seconds[2]:7.2f} ×")
+    command = [sys.executable, "-c", FIRST_RESULT]
+    with TemporaryDirectory() as empty:
+        environment = os.environ | {"NUMBA_CACHE_DIR": empty}
+        for label in ("first result, with compilation", "first result, ever after"):
+            started = time.perf_counter()
+            subprocess.run(command, env=environment, check=True)
+            report(label, f"{time.perf_counter() - started:7.1f} s")
+
+
+def _peak_bytes_per_run(schedule: xc.Schedule, runs: int = 4) -> float:
+    tracemalloc.start()
+    xc.run(XCSLIB, MAZE4, schedule, runs, n_jobs=1, progress=False)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / runs
+
+
+def report_all() -> None:
+    time_ours(XCSLIB, MAZE4, SCHEDULE, 1)  # so that no figure includes compiling
+    for section in (
+        beside_the_peer,
+        harder_workloads,
+        a_compiled_variant,
+        the_plain_one,
+        scaling,
+        cores_and_start,
+    ):
+        print(section.__doc__)
+        section()
