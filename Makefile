@@ -17,7 +17,7 @@ help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
 
 reproduce: $(RUNNABLE) ## run notebooks or claims into out/; for example ARGS=S12 or ARGS="03 -p runs 10"
-	$(BIN)/xcs-core reproduce $(ARGS) --out out
+	$(BIN)/xcs-core reproduce --out out $(ARGS)
 
 # JupyterLab starts above notebooks/, so that it can follow their links to docs/.
 lab: $(RUNNABLE) ## open the notebooks in JupyterLab
