@@ -14,7 +14,7 @@ from xcs_core.replication.readings import PRESETS, Reading, role
 from xcs_core.replication.wide_studies import THE_PRESET
 from xcs_core.results.bootstrap import FEWEST_RUNS
 
-from . import published
+from . import exploring_memory, published
 from .design_rows import FEW_RUNS, Row, experiment
 from .open_choices import single_changes
 
@@ -278,5 +278,8 @@ def designs() -> dict[str, pd.DataFrame]:
         **{f"ablation_{preset}": ablation(preset) for preset in ABLATIONS},
         "benchmark": benchmark(),
         "gated": gated(),
+        "xcsmh": exploring_memory.xcsmh(),
+        "spare_bits": exploring_memory.spare_bits(),
+        "three_changes": exploring_memory.three_changes(),
     }
     return {name: pd.DataFrame(rows) for name, rows in found.items()}
