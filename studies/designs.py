@@ -14,7 +14,7 @@ from xcs_core.replication.readings import PRESETS, Reading, role
 from xcs_core.replication.wide_studies import THE_PRESET
 from xcs_core.results.bootstrap import FEWEST_RUNS
 
-from . import exploring_memory, published
+from . import collapse, exploring_memory, published
 from .design_rows import FEW_RUNS, Row, experiment
 from .open_choices import single_changes
 
@@ -281,5 +281,10 @@ def designs() -> dict[str, pd.DataFrame]:
         "xcsmh": exploring_memory.xcsmh(),
         "spare_bits": exploring_memory.spare_bits(),
         "three_changes": exploring_memory.three_changes(),
+        "collapse_places": collapse.places(),
+        "collapse_rivals": collapse.rivals(),
+        "collapse_partial_mu": collapse.partial_mu(),
+        "collapse_onset": collapse.onset(),
+        "collapse_cure": collapse.cure(),
     }
     return {name: pd.DataFrame(rows) for name, rows in found.items()}
