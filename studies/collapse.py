@@ -88,7 +88,7 @@ def cure() -> Iterator[Row]:
     covering = stated.replace(covering="all_actions")
     departure = XCS.preset(DEPARTURE, estimate_noise=True)
     learners = {
-        "Q-learning": ("", QLearning()),
+        "Q-learning": (DEPARTURE, QLearning()),
         "XCSμ with the departure": (DEPARTURE, departure),
         "XCSμ as stated": (STATED, stated),
         "XCSμ as stated, covering all actions": (STATED, covering),
