@@ -87,7 +87,7 @@ def cure() -> Iterator[Row]:
     stated = XCS.preset(STATED, estimate_noise=True)
     covering = stated.replace(covering="all_actions")
     departure = XCS.preset(DEPARTURE, estimate_noise=True)
-    learners = {
+    learners: dict[str, tuple[str, XCS | QLearning]] = {
         "Q-learning": (DEPARTURE, QLearning()),
         "XCSμ with the departure": (DEPARTURE, departure),
         "XCSμ as stated": (STATED, stated),
