@@ -67,8 +67,9 @@ class Agent:
         problems = checks.whole_number("problems", problems, 1, most)
         schedule = Schedule(problems=0, final_tests=problems, max_steps=max_steps)
         job = self._job(WALKING, maze, schedule, seed, record_steps=record_steps)
+        tested: Result = _acting().run_agent(job)
         return replace(
-            _acting().run_agent(job),
+            tested,
             implementation=self.implementation,
             source=self.source,
             _variant=self._variant,

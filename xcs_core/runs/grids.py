@@ -74,7 +74,7 @@ def _changed_maze(maze: Maze, combination: Combination) -> Maze:
 
 def _check_names(grid: Mapping[str, Any], bases: list[Job]) -> None:
     ours = dict.fromkeys(["maze", "seed", *OF_THE_MAZE])
-    parameters = {}
+    parameters: dict[str, Any] = {}
     for base in bases:
         ours |= vars(base.learner) | vars(base.schedule)
         parameters |= parameters_of(base.variant)

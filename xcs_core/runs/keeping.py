@@ -99,4 +99,5 @@ def _begins_alike(job: Job, kept: Result) -> bool:
         return True
     count = max(math.ceil(REPLAYED_SHARE * job.problems), FEWEST_REPLAYED)
     replayed = simulate_plain(job, 0, lambda done: done < count)
-    return replayed.problems[:count].tolist() == kept._logs[0].problems[:count].tolist()
+    beginning = kept._logs[0].problems[:count]
+    return bool(replayed.problems[:count].tolist() == beginning.tolist())

@@ -52,7 +52,8 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, CFunc | JitClassType):
             return NotCopied, (type(value).__name__,)
         if is_jitted(value):
-            signatures = None if value._can_compile else value.nopython_signatures
+            is_lazy = value._can_compile  # type: ignore[attr-defined]
+            signatures = None if is_lazy else value.nopython_signatures
             options = {"locals": value.locals, **value.targetoptions}
             return _jitted, (value.py_func, signatures, options)
         if isinstance(value, ReduceMixin):  # as from `vectorize`, which pickles itself

@@ -31,6 +31,8 @@ class Layout(NamedTuple):
 
 
 class _Self(types.StructRef):
+    _code: int  # Numba numbers every type
+
     @property
     def mangling_args(self) -> Any:
         """Or else each function's name would spell out all the settings."""
@@ -60,11 +62,12 @@ def _basic_kind(parameters: np.dtype[Any]) -> Any:
 def _new_kind(parameters: np.dtype[Any], helpers: Mapping[str, Any]) -> Any:
     kind = structref.register(type("Self", (_Self,), {}))
     readers = {name: _reader(name) for name in parameters.names or ()}
+    options: dict[str, Any] = {"jit_options": OPTIONS}  # which Numba's stubs lack
     for name, reader in {"problem": _problem, **readers}.items():
-        overload_attribute(kind, name, jit_options=OPTIONS)(_always(reader))
+        overload_attribute(kind, name, **options)(_always(reader))
     methods = {"chance": _chance, "any_of": _any_of, "roulette": _roulette, **helpers}
     for name, method in methods.items():
-        overload_method(kind, name, jit_options=OPTIONS)(_always(method))
+        overload_method(kind, name, **options)(_always(method))
     return kind
 
 
