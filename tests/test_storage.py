@@ -245,7 +245,7 @@ def test_a_killed_sweep_resumes_and_kept_work_is_never_stale(tmp_path, monkeypat
     assert sweep(folder=tmp_path).equals(unbroken)
     assert len(computed) == 3 + 2
     sweep(folder=tmp_path, seed=1)
-    monkeypatch.setattr(keeping.entry.run_xcs, "_identity", "edited")
+    monkeypatch.setattr(keeping.entry, "SOURCE_HASH", "edited")
     sweep(folder=tmp_path)
     assert len(computed) == 5 + 4 + 4
 
