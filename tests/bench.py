@@ -49,6 +49,13 @@ def table(learner, rules=None):
     )
 
 
+def prediction_array(learner):
+    match_set = learner.match_set
+    present = match_set.state.row, slice(match_set.state.actions)
+    actions = match_set.actions[present].tolist()
+    return dict(zip(actions, match_set.predictions[present].tolist(), strict=True))
+
+
 def members(learner):
     return sorted(learner.action_set.slots[: learner.action_set.state.length])
 

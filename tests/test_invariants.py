@@ -10,12 +10,23 @@ import pytest
 from hypothesis import HealthCheck, given, reject, settings, strategies as st
 
 import xcs_core as xc
-from xcs_core.engine import entry, returns, xcs
-from xcs_core.engine.allocation import new_learner, new_world
+from xcs_core.engine import allocation, entry, returns, xcs
+from xcs_core.engine.allocation import new_learner
 from xcs_core.engine.chance import new_stream
 from xcs_core.engine.layout import RULE
+from xcs_core.engine.matching import form_action_set, form_match_set
+from xcs_core.runs import simulation
+from xcs_core.runs.jobs import Job
 from xcs_core.settings import action_counts, engine_values
 
+from .bench import members, prediction_array
+
+SEEDED = settings(
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
 SIZES = {
     "population_size": st.sampled_from([1, 2, 5, 8, 9, 27, 61, 64, 125, 300]),
     "memory_bits": st.integers(0, 8),
@@ -72,17 +83,9 @@ def mazes(draw):
 
 
 def built(learner, maze, problems, seed):
-    schedule = engine_values(
-        xc.Schedule(problems=problems, max_steps=20, final_tests=problems // 4)
-    )
-    schedule |= {
-        **maze.noise._asdict(),
-        "frozen": False,
-        "start": -1,
-        "first_traced": 0,
-        "uniform_slip": maze.slip_model == "uniform",
-    }
-    world = new_world(schedule, maze.inputs, maze._flips, maze.next_cell, maze.slips)
+    schedule = xc.Schedule(problems=problems, max_steps=20, final_tests=problems // 4)
+    every_problem = problems + schedule.final_tests
+    world = simulation._world(Job(learner, maze, schedule, seed, every_problem))
     stream = new_stream(seed, 0)
     return new_learner(
         engine_values(learner) | {"unlisted_bits": 0},
@@ -94,13 +97,7 @@ def built(learner, maze, problems, seed):
     ), world
 
 
-@settings(
-    max_examples=250,
-    deadline=None,
-    derandomize=True,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+@settings(SEEDED, max_examples=250)
 @given(learners(), mazes(), st.integers(0, 1000))
 def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
     state, world = built(learner, maze, 600, seed)
@@ -145,21 +142,54 @@ def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
         == population.tickets[slots].sum()
         == population.block_tickets.sum()
     )
-    for probe, sensors in enumerate(world.inputs):
-        indexed = population.matching[slots >> 6, probe] >> (slots & 63) & 1
+    for index, sensors in enumerate(world.inputs):
+        indexed = population.matching[slots >> 6, index] >> (slots & 63) & 1
         scanned = (
             sensors << learner.memory_bits & rules["care"] ^ rules["value"]
         ) >> learner.memory_bits == 0
         assert np.array_equal(indexed, scanned)
 
 
-@settings(
-    max_examples=60,
-    deadline=None,
-    derandomize=True,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+@settings(SEEDED, max_examples=60)
+@given(learners(), mazes(), st.integers(0, 1000))
+def test_a_kept_match_set_is_what_a_scan_would_find(learner, maze, seed):
+    state, world = built(learner, maze, 600, seed)
+    entry.run_xcs(state, world, 500)
+    rules = state.population.rules
+    registers = 1 << learner.memory_bits
+    for index, sensors in enumerate(world.inputs):
+        for register in {0, int(world.walk.register), registers - 1}:
+            situation = sensors << learner.memory_bits | register
+            matches = situation & rules["care"] == rules["value"]
+            sums = {}
+            for slot in np.flatnonzero(matches & (rules["numerosity"] > 0)):
+                rule = rules[slot]
+                paid, fitness, slots = sums.get(rule.action, (0.0, 0.0, []))
+                paid += rule.prediction * rule.fitness
+                sums[rule.action] = paid, fitness + rule.fitness, [*slots, slot]
+
+            form_match_set(state, index, register)
+            assert prediction_array(state) == {
+                action: paid / fitness for action, (paid, fitness, _) in sums.items()
+            }
+            for action in list(sums)[:3]:
+                form_action_set(state, int(action))
+                assert members(state) == sums[action][2]
+
+
+@pytest.mark.parametrize("memory_bits", [0, 1, 2, 4])
+@pytest.mark.parametrize(("name", "scarce"), [("MOST_ROWS", 3), ("LISTED_SLOTS", 0)])
+def test_too_little_room_to_keep_match_sets_changes_no_bit(
+    monkeypatch, memory_bits, name, scarce
+):
+    learner = xc.XCS.preset("lanzi1998", memory_bits=memory_bits, wildcards=0.4)
+    experiment = learner, xc.load_maze("woods102"), xc.Schedule(problems=300), 1
+    usual = xc.run(*experiment)
+    monkeypatch.setattr(allocation, name, scarce)
+    assert xc.run(*experiment) == usual
+
+
+@settings(SEEDED, max_examples=60)
 @given(learners() | st.just(xc.QLearning()), mazes())
 @pytest.mark.filterwarnings("ignore::xcs_core.mazes.DistantFoodWarning")
 def test_every_real_result_passes_the_checks_of_loading(tmp_path, learner, maze):

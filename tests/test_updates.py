@@ -8,11 +8,11 @@ from pytest import approx  # noqa: PT013
 
 from xcs_core.engine.arithmetic import TINY, half_to_the, log2, power
 from xcs_core.engine.chance import new_stream, uniform
-from xcs_core.engine.matching import best_prediction, form_action_set, form_match_set
+from xcs_core.engine.matching import form_action_set, form_match_set
 from xcs_core.engine.register import digest, next_register, write_register
 from xcs_core.engine.update import accuracy, update_action_set
 
-from .bench import learner_with, rule, table
+from .bench import learner_with, members, prediction_array, rule, table
 
 OLD = {"experience": 50, "prediction": 500.0, "error": 100.0}
 
@@ -31,16 +31,8 @@ def test_the_prediction_array_weights_by_fitness_and_ignores_rules_that_do_not_m
         {"condition": "0" + "#" * 15, "action": "E", "prediction": 900.0},
     ]
     learner = learner_with(rules)
-    count = learner.match_set.state.actions
-    array = dict(
-        zip(
-            learner.match_set.actions[:count],
-            learner.match_set.predictions,
-            strict=False,
-        )
-    )
-    assert array == approx({0: 400.0, 4: 250.0})
-    assert best_prediction(learner.match_set) == approx(400)
+    assert prediction_array(learner) == approx({0: 400.0, 4: 250.0})
+    assert learner.match_set.state.best_prediction == approx(400)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +45,7 @@ def test_the_same_situation_again_shows_every_update_since(paid, expected):
         form_action_set(learner, action)
         update_action_set(learner, 1000.0)
     form_match_set(learner, 0, 0)
-    assert list(learner.match_set.predictions[:2]) == approx(expected)
+    assert list(prediction_array(learner).values()) == approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -179,8 +171,7 @@ def test_the_internal_condition_is_matched_against_the_register():
         rule(internal_condition=condition)
         for condition in ("10", "1#", "##", "01", "#1")
     ]
-    match_set = learner_with(rules, holds=0b10, memory_bits=2).match_set
-    assert list(match_set.slots[: match_set.state.length]) == [0, 1, 2]
+    assert members(learner_with(rules, holds=0b10, memory_bits=2)) == [0, 1, 2]
 
 
 def test_the_digest_is_never_zero_and_waits_for_the_input_to_change():

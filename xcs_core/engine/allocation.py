@@ -8,6 +8,7 @@ import numpy as np
 from . import layout
 from .arithmetic import log2
 from .chance import Stream
+from .indexes import GROUPS
 from .layout import (
     MOVES,
     NONE,
@@ -25,6 +26,10 @@ Values = Mapping[str, bool | int | float]
 # Specify and the GA insert up to three rules before deletion makes room.
 SPARE_SLOTS = 3
 MOST_STEPS_PER_SLICE = 1 << 16
+# Where there are more situations than these allow, several take turns in one row.
+MOST_ROWS = 256
+MOST_KEPT_SUMS = 1 << 16
+LISTED_SLOTS = 1 << 17
 NUMBER_TYPES = {bool: "?", int: "i8", float: "f8"}
 
 
@@ -53,11 +58,12 @@ def new_learner(
     settings = _new_settings(values, input_bits)
     capacity = max(settings.population_size, len(rules)) + SPARE_SLOTS
     escapes = [1 - settings.mutation_rate] * _mutable_symbols(settings)
+    population = _new_population(settings, capacity, inputs, rules, own)
     return Learner(
         settings=settings,
         stream=stream,
-        population=_new_population(settings, capacity, inputs, rules, own),
-        match_set=_new_match_set(settings, capacity),
+        population=population,
+        match_set=_new_match_set(settings, population),
         action_set=ActionSet(
             state=_blank(layout.CHOSEN),
             slots=np.zeros(capacity, np.uint32),
@@ -102,8 +108,11 @@ def _new_settings(values: Values, input_bits: int) -> Record:
         written_bits = memory_bits
     else:
         written_bits = 1 if values["register_gated"] else 0
+    moves = MOVES + 1 if written_bits else MOVES
+    internal_actions = 2 if values["register_gated"] else 3**written_bits
     derived = {
-        "moves": MOVES + 1 if written_bits else MOVES,
+        "moves": moves,
+        "actions": moves * internal_actions,
         "written_bits": written_bits,
         "condition_bits": input_bits + memory_bits,
         "halvings_per_error": -log2(values["alpha"]) / values["error_threshold"],
@@ -111,18 +120,20 @@ def _new_settings(values: Values, input_bits: int) -> Record:
     return as_array({**values, **derived})[0]
 
 
-def _new_match_set(settings: Record, capacity: int) -> MatchSet:
-    internal_actions = 2 if settings.register_gated else 3**settings.written_bits
-    entries = np.zeros(settings.moves * internal_actions, layout.ACTION_ENTRY)
-    entries["last_member"] = NONE
+def _new_match_set(settings: Record, population: Population) -> MatchSet:
+    rows = len(population.situations)
+    capacity = len(population.rules)
+    most_present = min(settings.actions, capacity)
+    entries = np.zeros((rows, settings.actions), layout.ACTION_ENTRY)
+    entries["start"] = NONE
     return MatchSet(
         state=_blank(layout.MATCHED),
-        slots=np.zeros(capacity + 8, np.uint32),  # they are written eight at a time
-        earlier=np.zeros(capacity, np.int32),
-        actions=np.zeros(capacity + 1, np.uint32),
-        predictions=np.zeros(capacity),
+        kept=np.zeros(rows, layout.KEPT),
+        members=np.zeros((rows, len(population.occupied)), np.int64),
+        actions=np.zeros((rows, most_present + 1), np.uint32),
+        predictions=np.zeros((rows, most_present)),
         entries=entries,
-        advocates=np.zeros(capacity, np.uint32),
+        slots=np.zeros(LISTED_SLOTS + 2 * capacity, np.uint32),
     )
 
 
@@ -137,31 +148,32 @@ def _new_population(
     totals = _blank(layout.TOTALS)
     totals.words = (len(rules) + 63) // 64
     words = capacity // 64 + 1
-    probe_care, probe_value = _probes(settings, inputs)
+    loose_bits = settings.memory_bits + settings.unlisted_bits
+    rows = _rows(settings, len(inputs))
     return Population(
         rules=slots,
         own=own_by_slot,
         totals=totals,
         occupied=np.zeros(words, np.int64),
-        probe_care=probe_care,
-        probe_value=probe_value,
-        matching=np.zeros((words, len(probe_care)), np.int64),
+        inputs=np.array(inputs, np.int64) << settings.memory_bits,
+        matching=np.zeros((words, len(inputs)), np.int64),
+        matching_bit=np.zeros((loose_bits, 2, words), np.int64),
+        advocating=np.zeros((GROUPS, words), np.int64),
+        situations=np.full(rows, NONE, np.int64),
+        updated=np.zeros(rows, np.int64),
+        changed=np.zeros(rows, np.int64),
         buckets=np.full(2 << int(capacity).bit_length(), NONE, np.int32),
         tickets=np.zeros(64 * words, np.int64),
         block_tickets=np.zeros(4 * words, np.int64),
     )
 
 
-def _probes(settings: Record, inputs: Array) -> tuple[Array, Array]:
-    """Each input as a condition, and then each loose bit as a 0 and as a 1."""
-    loose_bits = settings.memory_bits + settings.unlisted_bits
-    care = [-1 << loose_bits] * len(inputs)
-    value = list(inputs << settings.memory_bits)
-    for position in range(loose_bits):
-        mark = 1 << position
-        care += [mark, mark]
-        value += [0, mark]
-    return np.array(care, np.int64), np.array(value, np.int64)
+def _rows(settings: Record, inputs: int) -> int:
+    """For how many situations [M] is kept."""
+    if settings.unlisted_bits:  # under noise, they seldom come again
+        return 1
+    fitting = MOST_KEPT_SUMS // settings.actions
+    return int(min(inputs << settings.memory_bits, MOST_ROWS, fitting))
 
 
 def _mutable_symbols(settings: Record) -> int:

@@ -1,8 +1,8 @@
 """How the engine's functions are compiled.
 
 Numba optimises a function again inside each of its callers, and compiles it anew for
-each kind of caller and each type of integer. So compiling stays short while calls nest
-shallowly, and a large function has one caller or is `outlined`.
+each type of integer. So compiling stays short while calls nest shallowly, and a large
+function has few callers or is `outlined`.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
-from numba.extending import intrinsic, register_jitable
+from numba.core.compiler import Compiler
+from numba.core.typing.templates import infer_global
+from numba.extending import intrinsic, models, register_model
+
+from .loops import WithPlainLoops
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,19 +24,47 @@ OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
+    "pipeline_class": WithPlainLoops,
 }
 # What a variant's hook takes after the learner.
 HOOK_ARGUMENTS = (types.float64, types.float64, types.float64, types.int64)
 
 
+class _Callee(types.Dispatcher):
+    """Compiled for exactly its arguments' types, but not again for each constant."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        argument_types = tuple(map(types.unliteral, args))
+        function: Any = self.dispatcher
+        function.compile(argument_types)
+        return function.overloads[argument_types].signature
+
+
+register_model(_Callee)(models.OpaqueModel)
+
+
+def _also_compiled(function: Function, **options: Any) -> Function:
+    """Like Numba's `register_jitable`, which compiles anew for each kind of caller."""
+    options = OPTIONS | {"no_cpython_wrapper": True, "forceinline": False} | options
+    compiled = numba.njit(**options)(function)
+    vars(function)["compiled"] = compiled  # Numba holds it only weakly
+    infer_global(function, _Callee(compiled))
+    return function
+
+
 def inlined(function: Function) -> Function:
     """Plain Python when Python calls it; in the engine, copied into each caller."""
-    return register_jitable(forceinline=True, **OPTIONS)(function)
+    return _also_compiled(function, forceinline=True)
 
 
 def outlined(function: Function) -> Function:
-    """Like `inlined`, but one copy serves all. Calls are slow: it suits rare work."""
-    return register_jitable(**OPTIONS)(function)
+    """Like `inlined`, but one copy serves all. It suits rare work."""
+    return _also_compiled(function)
+
+
+def vectorised(function: Function) -> Function:
+    """Like `outlined`, for a long loop that gains by unrolling or vectorising."""
+    return _also_compiled(function, pipeline_class=Compiler)
 
 
 def merged(function: Function) -> Function:

@@ -1,12 +1,13 @@
 """Covering: new rules for a situation that [P] mishandles (1999, §2; 1998, §VIII)."""
 
-from .arithmetic import widened
+from .arithmetic import lowest_bit, widened, without_lowest_bit
 from .chance import Stream, below, happens
 from .compiling import inlined, outlined
 from .deletion import delete_one
 from .exploration import best_of
 from .layout import COVERING, NONE, Learner, MatchSet, Population, Record
-from .matching import best_prediction, drop_deleted
+from .matching import drop_deleted, entry_of
+from .members import list_members
 from .population import change_numerosity, insert, mean_error, mean_prediction
 from .register import join_action, random_internal_action, split_action
 from .votes import mean_fitness
@@ -22,7 +23,7 @@ def needs_covering(learner: Learner) -> bool:
     actions = match_set.state.actions
     if actions == 0:
         return True
-    if settings.covering_all_actions and actions < len(match_set.entries):
+    if settings.covering_all_actions and actions < settings.actions:
         return True
     if settings.covering_all_moves and _missing_moves(settings, match_set):
         return True
@@ -36,19 +37,23 @@ def predictions_collapsed(
     """Wilson's φ test for a loop: does [M] predict far less than the population?"""
     if settings.phi == 0:
         return False
+    row = match_set.state.row
     threshold = settings.phi * mean_prediction(population.totals)
     if settings.phi_compares_best:
-        return bool(best_prediction(match_set) < threshold)
+        return bool(match_set.state.best_prediction < threshold)
     total = 0.0
     if settings.phi_compares_array:
         for i in range(match_set.state.actions):
-            total += match_set.predictions[i]
+            total += match_set.predictions[row, i]
         return bool(total < threshold)
-    for member in range(match_set.state.length):
-        rule = population.rules[match_set.slots[member]]
-        total += rule.prediction * rule.numerosity
-        if total >= threshold:
-            return False
+    for word in range(match_set.kept[row].words):
+        members = match_set.members[row, word]
+        while members:
+            rule = population.rules[64 * word + lowest_bit(members)]
+            total += rule.prediction * rule.numerosity
+            if total >= threshold:
+                return False
+            members = without_lowest_bit(members)
     return True
 
 
@@ -58,11 +63,10 @@ def cover(learner: Learner, now: int) -> None:
     settings = learner.settings
     match_set = learner.match_set
     stream = learner.stream
-    entries = match_set.entries
     missing_moves = _missing_moves(settings, match_set)
-    if settings.covering_all_actions and match_set.state.actions < len(entries):
-        for action in range(len(entries)):
-            if entries[action].last_member == NONE:
+    if settings.covering_all_actions and match_set.state.actions < settings.actions:
+        for action in range(settings.actions):
+            if entry_of(match_set, action).advocates == 0:
                 _add_covering_rule(learner, action, now)
     elif settings.covering_all_moves and missing_moves:
         for move in range(settings.moves):
@@ -79,7 +83,7 @@ def cover(learner: Learner, now: int) -> None:
 def try_any_action(learner: Learner, now: int) -> int:
     """Beyond the papers: draw from all actions, and cover the one if [M] lacks it."""
     action = _any_action(learner.settings, learner.stream)
-    if learner.match_set.entries[action].last_member == NONE:
+    if entry_of(learner.match_set, action).advocates == 0:
         _add_covering_rule(learner, action, now)
         drop_deleted(learner)
     return action
@@ -131,8 +135,11 @@ def _missing_moves(settings: Record, match_set: MatchSet) -> int:
     """A bit for each move that no rule in [M] makes."""
     missing = (1 << settings.moves) - 1
     for i in range(match_set.state.actions):
-        move, _ = split_action(settings, widened(match_set.actions[i]))
+        action = widened(match_set.actions[match_set.state.row, i])
+        move, _ = split_action(settings, action)
         missing &= ~(1 << move)
+        if missing == 0:
+            break
     return int(missing)
 
 
@@ -143,19 +150,21 @@ def _make_way(
     """Remove the rules that φ blames for a loop, if the settings blame any."""
     rules = population.rules
     state = match_set.state
-    if settings.phi_replaces_any or state.length == 0:
+    if settings.phi_replaces_any or state.actions == 0:
         return
+    start = state.slots_used
+    end = list_members(match_set)
     if settings.phi_replaces_weakest:
-        weakest = widened(match_set.slots[0])
-        for member in range(state.length):
+        weakest = widened(match_set.slots[start])
+        for member in range(start, end):
             slot = widened(match_set.slots[member])
             if rules[slot].prediction < rules[weakest].prediction:
                 weakest = slot
         change_numerosity(population, settings, weakest, -1)
         return
-    best = best_of(match_set.predictions, state.actions, stream, False)
-    best_action = match_set.actions[best]
-    for member in range(state.length):
+    best = best_of(match_set.predictions[state.row], state.actions, stream, False)
+    best_action = match_set.actions[state.row, best]
+    for member in range(start, end):
         slot = widened(match_set.slots[member])
         if settings.phi_replaces_match_set or rules[slot].action == best_action:
             copies = widened(rules[slot].numerosity)

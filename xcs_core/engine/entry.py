@@ -10,6 +10,7 @@ import numba
 from . import chance, qlearning, xcs
 from .compiling import OPTIONS
 from .layout import Array, Learner, Record, World
+from .references import reference_to
 
 _FILES = sorted(Path(__file__).parent.glob("*.py"))
 SOURCE_HASH = hashlib.sha256(b"".join(map(Path.read_bytes, _FILES))).hexdigest()
@@ -28,7 +29,7 @@ def _entry_points(version: str) -> tuple[Any, Any, Any]:
 
     def run_xcs(learner: Learner, world: World, steps: int) -> None:
         _ = version
-        xcs.run_xcs(learner, world, steps)
+        xcs.run_xcs(reference_to(learner), reference_to(world), steps)
 
     def run_q_learning(
         settings: Record,
@@ -39,7 +40,8 @@ def _entry_points(version: str) -> tuple[Any, Any, Any]:
         steps: int,
     ) -> None:
         _ = version
-        qlearning.run_q_learning(settings, stream, inputs, table, world, steps)
+        reference = reference_to(world)
+        qlearning.run_q_learning(settings, stream, inputs, table, reference, steps)
 
     def fill_below(stream: chance.Stream, count: int, out: Array) -> None:
         _ = version

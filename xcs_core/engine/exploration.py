@@ -11,6 +11,7 @@ def choose_action(learner: Learner, learning: bool) -> int:
     match_set = learner.match_set
     stream = learner.stream
     actions = match_set.state.actions
+    row = match_set.state.row
     if actions == 0:
         # Only a frozen learner, which does not cover, can be left without a rule.
         return below(stream, MOVES)
@@ -18,9 +19,10 @@ def choose_action(learner: Learner, learning: bool) -> int:
     if hook:
         return int(call_variant(hook, learner, 0.0, 0.0, 0.0, learning))
     if learning and happens(stream, learner.settings.exploration_rate):
-        return int(match_set.actions[below(stream, actions)])
-    best = best_of(match_set.predictions, actions, stream, learner.settings.random_ties)
-    return int(match_set.actions[best])
+        return int(match_set.actions[row, below(stream, actions)])
+    predictions = match_set.predictions[row]
+    best = best_of(predictions, actions, stream, learner.settings.random_ties)
+    return int(match_set.actions[row, best])
 
 
 @inlined
@@ -28,12 +30,16 @@ def best_of(values: Array, count: int, stream: Stream, random_ties: bool) -> int
     """Where the largest of the first `count` values is."""
     best = 0
     ties = 1
+    largest = values[0]
     for i in range(1, count):
-        if values[i] == values[best] and random_ties:
+        if values[i] < largest:
+            continue  # as most do
+        if values[i] == largest and random_ties:
             ties += 1
             if below(stream, ties) == 0:
                 best = i
-        elif values[i] > values[best]:
+        elif values[i] > largest:
             best = i
+            largest = values[i]
             ties = 1
     return best

@@ -57,16 +57,22 @@ TOTALS = record_type(
 ACTION_ENTRY = record_type(
     weighted_prediction="f8",  # Σ p F, over the members of [M] that advocate the action
     fitness="f8",  # Σ F
-    last_member="i8",  # the last of them, from which `earlier` leads to the others
+    advocates="u4",  # how many those are
+    start="i4",  # where their slots are listed, or NONE
+    place="u4",  # the action's, in the prediction array
 )
 MATCHED = record_type(
-    length="i8",
     actions="i8",  # how many are present
+    best_prediction="f8",
     situation="i8",
+    row="u8",  # where this [M] is kept
     next_serial="i8",  # the population's, when [M] was formed
-    macroclassifiers="i8",  # likewise
-    updates="i8",  # how many action sets have been updated since
-    updated_action="i8",  # the action of the last of them
+    slots_used="i8",  # where the next list begins
+)
+KEPT = record_type(
+    length="i8",  # how many rules match
+    actions="i8",
+    words="i8",  # the population's, when they were found
 )
 CHOSEN = record_type(length="i8", action="i8", situation="i8", mean_last_ga="f8")
 WALK = record_type(
@@ -120,24 +126,28 @@ class Population(NamedTuple):
     own: Array  # [slot, field]: a variant's numbers. Row NONE is all 0
     totals: Record
     occupied: Array  # a bit per slot
-    probe_care: Array  # a probe is a distinct input, or one value of one loose bit
-    probe_value: Array
-    matching: Array  # [word, probe]: a bit per slot, set where the rule agrees
+    inputs: Array  # the distinct inputs, as situations whose loose bits are 0
+    matching: Array  # [word, input]: a bit per slot, set where the rule agrees
+    matching_bit: Array  # [loose bit, its value, word]: likewise
+    advocating: Array  # [group, word]: set where the rule's action is in the group
+    situations: Array  # [row]: the situation whose [M] is kept there, or NONE
+    updated: Array  # [row]: marks for the actions whose rules have learned since
+    changed: Array  # [row]: marks for those that have gained or lost a rule
     buckets: Array  # hash chains, for finding a duplicate
     tickets: Array  # each slot's share in the deletion lottery
     block_tickets: Array  # their sums, 16 slots at a time
 
 
 class MatchSet(NamedTuple):
-    """[M] and its prediction array."""
+    """[M] and its prediction array, in a row for each of the situations kept."""
 
     state: Record
-    slots: Array
-    earlier: Array  # [member]: the one before it with the same action, or NONE
-    actions: Array  # those present
-    predictions: Array  # P(a), beside `actions`
-    entries: Array  # running sums, by action
-    advocates: Array  # scratch: the slots of one action's members
+    kept: Array  # [row]
+    members: Array  # [row, word]: a bit per slot
+    actions: Array  # [row]: those present
+    predictions: Array  # [row]: P(a), beside `actions`
+    entries: Array  # [row, action]
+    slots: Array  # the entries' lists, one after another
 
 
 class ActionSet(NamedTuple):

@@ -12,7 +12,6 @@ def mutate(learner: Learner, child: Record) -> None:
     settings = learner.settings
     stream = learner.stream
     situation = learner.action_set.state.situation
-    actions = len(learner.match_set.entries)
     symbols = len(learner.unmutated) - 1
     position = _next_mutation(learner.unmutated, stream, 0)
     while position < symbols:
@@ -20,7 +19,7 @@ def mutate(learner: Learner, child: Record) -> None:
             mutate_condition(settings, stream, child, 1 << position, situation)
         else:
             symbol = position - settings.condition_bits
-            mutate_action(settings, stream, child, symbol, actions)
+            mutate_action(settings, stream, child, symbol)
         position = _next_mutation(learner.unmutated, stream, position + 1)
 
 
@@ -58,16 +57,14 @@ def mutate_condition(
 
 
 @inlined
-def mutate_action(
-    settings: Record, stream: Stream, child: Record, symbol: int, actions: int
-) -> None:
+def mutate_action(settings: Record, stream: Stream, child: Record, symbol: int) -> None:
     """Change a symbol of the action: the move's come first, then the internal ones."""
     move, internal = split_action(settings, widened(child.action))
     if settings.action_mutation_whole:
         if symbol == 0:
             move = other_than(stream, move, settings.moves)
         else:
-            internal = other_than(stream, internal, actions // settings.moves)
+            internal = other_than(stream, internal, settings.actions // settings.moves)
     elif settings.written_bits == 0:
         move ^= 1 << symbol
     elif symbol < 2:

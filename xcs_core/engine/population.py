@@ -1,7 +1,8 @@
 """The population [P]: macroclassifiers in slots, with running totals and indexes."""
 
-from .arithmetic import bit, lowest_bit, scramble, widened
+from .arithmetic import lowest_bit, scramble, widened
 from .compiling import inlined, outlined
+from .indexes import clear_indexes, index_rule, unindex_rule
 from .layout import NONE, Array, Population, Record
 from .votes import issue_tickets, reissue_tickets
 
@@ -54,8 +55,7 @@ def rebuild(population: Population, settings: Record) -> None:
     totals = population.totals
     rules = population.rules
     slots = min(64 * totals.words, len(rules))
-    for word in range(totals.words):
-        population.occupied[word] = 0
+    clear_indexes(population)
     for slot in range(slots):
         population.buckets[_bucket(population.buckets, rules[slot])] = NONE
     totals.macroclassifiers = totals.numerosity = 0
@@ -113,19 +113,7 @@ def _occupy(population: Population, slot: int) -> None:
     bucket = _bucket(population.buckets, rule)
     rule.next_in_bucket = population.buckets[bucket]
     population.buckets[bucket] = slot
-
-    word = slot >> 6
-    mark = bit(slot & 63)
-    totals.words = max(totals.words, word + 1)
-    population.occupied[word] |= mark
-    care = rule.care
-    value = rule.value
-    matching = population.matching[word]
-    for probe in range(len(matching)):
-        compared = care & population.probe_care[probe]
-        differing = (value ^ population.probe_value[probe]) & compared
-        others = matching[probe] & ~mark
-        matching[probe] = others if differing else others | mark
+    index_rule(population, slot)
 
 
 @inlined
@@ -133,7 +121,7 @@ def _vacate(population: Population, slot: int) -> None:
     rule = population.rules[slot]
     population.totals.macroclassifiers -= 1
     population.totals.fitness -= rule.fitness
-    population.occupied[slot >> 6] &= ~bit(slot & 63)
+    unindex_rule(population, slot)
 
     bucket = _bucket(population.buckets, rule)
     earlier = population.buckets[bucket]

@@ -5,7 +5,8 @@ As in Watkins's Q(λ), a return looks no further than the next action that was n
 
 from .compiling import inlined, merged
 from .layout import Learner, Record
-from .matching import best_prediction, form_action_set, form_match_set
+from .matching import entry_of, form_action_set, form_match_set
+from .prediction import prediction_of
 
 
 @merged
@@ -13,13 +14,13 @@ def remember_step(
     learner: Learner, walk: Record, input_index: int, loose_bits: int, action: int
 ) -> None:
     """Note a step whose action set will be paid later. None is paid now."""
-    entry = learner.match_set.entries[action]
-    prediction = entry.weighted_prediction / entry.fitness
+    entry = entry_of(learner.match_set, action)
+    prediction = prediction_of(entry)
     step = learner.unpaid[walk.unpaid]
     step.input = input_index
     step.loose_bits = loose_bits
     step.action = action
-    step.was_best = prediction >= best_prediction(learner.match_set)
+    step.was_best = prediction >= learner.match_set.state.best_prediction
     walk.unpaid += 1
     learner.action_set.state.length = 0
 
@@ -33,7 +34,7 @@ def recall_step(learner: Learner, walk: Record) -> float:
     # The sets are formed again, since rules have come and gone in the meantime.
     form_match_set(learner, step.input, step.loose_bits)
     form_action_set(learner, step.action)
-    value = best_prediction(learner.match_set)
+    value = learner.match_set.state.best_prediction
     payoff: float = walk.owed
     weight = settings.return_lambda if step.was_best else 0.0
     walk.owed = earlier_return(settings.gamma, weight, payoff, value)

@@ -2,7 +2,8 @@
 
 from .arithmetic import TINY, half_to_the, power
 from .compiling import call_variant, inlined
-from .layout import REWARD, ActionSet, Array, Learner, Record
+from .indexes import mark
+from .layout import REWARD, ActionSet, Array, Learner, Population, Record
 from .votes import issue_tickets
 
 HUGE = 1e300
@@ -17,11 +18,13 @@ def update_action_set(learner: Learner, payoff: float) -> None:
     totals = learner.population.totals
     set_size = last_ga = 0
     least_error = HUGE
+    shared_care = -1
     for member in range(action_set.state.length):
         rule = rules[action_set.slots[member]]
         set_size += rule.numerosity
         last_ga += rule.last_ga * rule.numerosity
         least_error = min(least_error, rule.error)
+        shared_care &= rule.care
     action_set.state.mean_last_ga = last_ga / set_size
     consensus = 0.0
     if settings.accuracy_relative:
@@ -48,8 +51,14 @@ def update_action_set(learner: Learner, payoff: float) -> None:
         totals.prediction = total_prediction
         totals.error = total_error
     update_fitness(learner, least_new_error)
-    learner.match_set.state.updates += 1
-    learner.match_set.state.updated_action = action_set.state.action
+    _mark_updated(learner.population, action_set.state, shared_care)
+
+
+@inlined
+def _mark_updated(population: Population, chosen: Record, shared_care: int) -> None:
+    """Wherever a rule of [A] matches, so do the symbols that all of them share."""
+    situations = population.situations
+    mark(population.updated, situations, shared_care, chosen.situation, chosen.action)
 
 
 @inlined

@@ -25,8 +25,9 @@ def deletion_vote(settings: Record, rule: Record, mean: float) -> float:
     """Action-set size × numerosity, raised for an experienced rule of low fitness."""
     shortfall = mean * rule.numerosity / rule.fitness
     is_experienced = rule.experience > settings.deletion_experience
-    is_unfit = settings.low_fitness * shortfall > 1
-    penalty = shortfall if is_experienced & is_unfit else 1.0
+    # As a factor, unlike as a question, it leaves the processor nothing to guess.
+    is_penalised = is_experienced * settings.low_fitness * shortfall > 1
+    penalty = shortfall if is_penalised else 1.0
     return float(rule.set_size * rule.numerosity * penalty)
 
 

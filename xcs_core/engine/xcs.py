@@ -7,7 +7,7 @@ from .compiling import inlined, merged
 from .covering import cover, needs_covering, try_any_action
 from .exploration import choose_action
 from .layout import FOOD, NONE, ActionSet, Array, Learner, Record, World
-from .matching import best_prediction, form_action_set, form_match_set
+from .matching import form_action_set, form_match_set
 from .population import mean_error, rebuild
 from .register import next_register, split_action
 from .reinforcement import reinforce
@@ -63,7 +63,7 @@ def step(learner: Learner, world: World) -> None:
     action = NONE
     if not walk.paying:
         action = decide(learner, world)
-        payoff = learner.settings.gamma * best_prediction(learner.match_set)
+        payoff = learner.settings.gamma * learner.match_set.state.best_prediction
     elif learner.settings.lambda_returns:
         payoff = recall_step(learner, walk)
     else:
@@ -140,7 +140,7 @@ def last_payoff(learner: Learner, world: World) -> float:
         return float(walk.reward)
     loose = loose_bits(walk, settings.memory_bits)
     match(learner, walk, world.input_of[walk.cell], loose)
-    return float(settings.gamma * best_prediction(learner.match_set))
+    return float(settings.gamma * learner.match_set.state.best_prediction)
 
 
 @inlined

@@ -28,7 +28,7 @@ from .progress import notice_if_slow, progress_bar
 from .simulation import simulate
 
 COMPILING = (
-    "Compiling the learner. This takes about half a minute, and only the first time."
+    "Compiling the learner. This takes about 20 seconds, and only the first time."
 )
 # Hears, after each slice of a run, how many more problems are done.
 # It stops the runs by raising.

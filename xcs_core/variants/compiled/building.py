@@ -20,12 +20,20 @@ from ...engine import entry
 from ...engine.allocation import as_array
 from ...engine.compiling import HOOK_ARGUMENTS
 from ...engine.layout import Array, Learner, World, record_type
+from ...engine.loops import WithPlainLoops
+from ...engine.references import Reference
 from .. import by_value
 from ..base import Variant, modules_of, name_of, parameters_of, source_of
 from .drivers import MEMBER, drivers
 from .methods import compile_method, identity_of
 from .selves import PROBLEMS_BEFORE, Layout, self_type
 from .xcs import METHODS, compiled_methods
+
+DRIVER_OPTIONS: dict[str, Any] = {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": WithPlainLoops,
+}
 
 
 class Build(NamedTuple):
@@ -145,9 +153,9 @@ def _layout(variant: Compiled) -> Layout:
 def _drivers(build: Build, layout: Layout, learner: Learner) -> dict[str, Any]:
     with global_compiler_lock:
         if build.identity not in _DRIVERS:
-            signature = types.float64(numba.typeof(learner), *HOOK_ARGUMENTS)
-            options: Any = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-            jit = numba.njit(signature, **options)
+            reference = Reference(numba.typeof(learner))
+            signature = types.float64(reference, *HOOK_ARGUMENTS)
+            jit = numba.njit(signature, **DRIVER_OPTIONS)
             needed = drivers(build.self_type, layout, build.methods)
             _DRIVERS[build.identity] = {hook: jit(needed[hook]) for hook in needed}
     return _DRIVERS[build.identity]

@@ -10,11 +10,12 @@ from typing import Any
 import numba
 import numpy as np
 from numba.experimental import structref
+from numba.extending import register_jitable
 from numpy.lib.stride_tricks import as_strided
 
 from ...engine import update
 from ...engine.arithmetic import count_ones
-from ...engine.compiling import inlined
+from ...engine.compiling import Function
 from ...engine.layout import Array, Learner, Record
 from .selves import Layout
 from .xcs import METHODS
@@ -39,6 +40,12 @@ MEMBER = {
 }
 FIRST_FLOAT = list(MEMBER).index("fitness")
 FIRST_OWN = len(MEMBER)
+
+
+def inlined(function: Function) -> Function:
+    """Unlike the engine's loops, those over a rule's fields gain by being unrolled."""
+    options = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
+    return register_jitable(**options)(function)
 
 
 def drivers(
@@ -161,15 +168,16 @@ def _choose_action(unpack: Any, method: Any) -> Driver:
     def driver(learner: Learner, _x: float, _y: float, _z: float, learning: int) -> Any:
         self = unpack(learner)[0]
         match_set = learner.match_set
+        actions = match_set.actions[match_set.state.row]
         predictions = {}
         for place in range(match_set.state.actions):
-            action = np.int64(match_set.actions[place])
-            predictions[action] = match_set.predictions[place]
+            action = np.int64(actions[place])
+            predictions[action] = match_set.predictions[match_set.state.row, place]
         learner.hooks.running = CHOOSE_ACTION
         chosen = method(self, predictions, learning != 0)
         for place in range(match_set.state.actions):  # it may have changed the dict
-            if match_set.actions[place] == chosen:
-                return match_set.actions[place]
+            if actions[place] == chosen:
+                return actions[place]
         raise ValueError("it chose an action that is not among the predictions' keys.")
 
     return driver
