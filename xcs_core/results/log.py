@@ -41,7 +41,8 @@ class RunLog:
 
     @property
     def tests(self) -> Array:
-        return self.problems[~self.problems["learning"]]
+        # For records, this is many times as fast as indexing by the mask.
+        return self.problems.compress(~self.problems["learning"])
 
 
 def final_count(total: int, most: int = SCORED_TESTS) -> int:

@@ -169,7 +169,8 @@ def generality(result: Result) -> Floats:
 
 def _tests(log: RunLog, window: slice | None, before: int) -> Array:
     before = whole_number("before", before, 0, PROBLEMS_TIMES_RUNS)
-    tests = log.tests[: max(len(log.tests) - before, 0)]
+    tests = log.tests
+    tests = tests[: max(len(tests) - before, 0)]
     return last_tests(tests) if window is None else tests[window]
 
 
