@@ -11,16 +11,23 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from xcs_core.cli.bundle import find_notebooks
-from xcs_core.cli.kernel import NotebookError, execute, shared_cache
+from xcs_core.cli.kernel import (
+    CELL_TIMEOUT,
+    NotebookError,
+    Watcher,
+    execute,
+    shared_cache,
+)
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh(path: Path, environment: dict[str, str]) -> None:
     """Take over only the outputs, so that no timestamp or widget state is saved."""
-    with TemporaryDirectory() as folder:
+    watcher = Watcher()
+    with TemporaryDirectory() as folder, watcher.shown():
         scratch = Path(folder) / path.name
-        execute(path, scratch, {}, environment)
+        execute(path, scratch, {}, environment, CELL_TIMEOUT, watcher)
         executed = nbformat.read(scratch, as_version=4)
 
     notebook = nbformat.read(path, as_version=4)

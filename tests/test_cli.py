@@ -18,13 +18,14 @@ import pytest
 from bs4 import BeautifulSoup
 
 from studies.refresh_notebooks import refresh
-from xcs_core.cli import bundle, main, status
+from xcs_core.cli import ahead, bundle, main, status
 from xcs_core.cli.kernel import NotebookError, shared_cache
 from xcs_core.cli.output import LEDGER, OutputFolder
 from xcs_core.cli.tables import update_tables
 from xcs_core.runs import progress
 
 REAL_NOTEBOOKS = bundle.FOLDER
+STANDS_ALONE = ahead._stands_alone
 COMMAND = [sys.executable, "-m", "xcs_core"]
 PRELUDE = """
 import json, os, pathlib, sys, time
@@ -91,7 +92,7 @@ def bundled(tmp_path, monkeypatch):
 def no_kernel(monkeypatch):
     """Runs the cells in this process, for tests of what the command does with files."""
 
-    def execute(source, target, parameters, environment, _timeout):
+    def execute(source, target, parameters, environment, _timeout, _watcher):
         notebook = nbformat.read(source, 4)
         notebook.metadata.papermill = {"parameters": parameters}
         nbformat.write(notebook, target)
@@ -104,7 +105,9 @@ def no_kernel(monkeypatch):
                     raise NotebookError("division by zero") from error
                 names |= parameters
 
-    monkeypatch.setattr("xcs_core.cli.reproduce.execute", execute)
+    monkeypatch.setattr("xcs_core.cli.ahead.execute", execute)
+    # Two notebooks in one process would share its environment.
+    monkeypatch.setattr("xcs_core.cli.ahead._stands_alone", lambda _: False)
 
 
 @pytest.fixture
@@ -435,7 +438,7 @@ def test_reproduce_carries_on_and_counts_only_notebooks_that_finished(bundled, c
     write_notebook(bundled / "00_dies.ipynb", "judge('S7')", "os._exit(1)")
     write_notebook(bundled / "00_exits.ipynb", "judge('S6')", "sys.exit(0)", "1")
     hang = ("judge('S8')", "time.sleep(60)")
-    write_notebook(bundled / "00_hangs.ipynb", *hang, text="## The wait")
+    write_notebook(bundled / "00_blocks.ipynb", *hang, text="## The wait")
     write_notebook(bundled / "01_first.ipynb", "judge('S9')", "1 / 0")
 
     assert reproduce("--timeout 3") == 1
@@ -443,7 +446,7 @@ def test_reproduce_carries_on_and_counts_only_notebooks_that_finished(bundled, c
     printed, errors = capsys.readouterr()
     assert "00_dies failed. DeadKernelError" in errors
     assert "00_exits failed. In [4]: stopped by sys.exit" in errors
-    assert "00_hangs failed. A cell took more than 3 s" in errors
+    assert "00_blocks failed. A cell took more than 3 s" in errors
     assert "01_first failed. In [4]: ZeroDivisionError" in errors
     assert "Cell 5 of 5: The wait" in printed
     assert "1 of 5 ran to the end" in printed
@@ -480,6 +483,47 @@ def test_ctrl_c_stops_the_kernel_without_a_traceback():
         os.kill(int(Path("pid").read_text()), 0)
     assert what_a_kill_would_leave == before
     assert contents("out") == before | {"long.unfinished.ipynb": mock.ANY}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_stops_both_bundled_notebooks_and_keeps_what_ran_ahead(bundled):
+    announce = "pathlib.Path(f'{os.getpid()}.pid').touch(); time.sleep(300)"
+    write_notebook(bundled / "01_first.ipynb", "judge('S1')", announce)
+    write_notebook(bundled / "02_second.ipynb", "judge('S2')", announce)
+    write_notebook(bundled / "03_third.ipynb", "judge('S3')")
+    script = (
+        "import pathlib, sys; from xcs_core.cli import bundle, main;"
+        "bundle.FOLDER = pathlib.Path(sys.argv[1]);"
+        "sys.exit(main(['reproduce', '--out', 'out']))"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script, bundled],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while len(list(Path().glob("*.pid"))) < 2 and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate(timeout=60)
+
+    assert (process.returncode, errors.strip()) == (130, "xcs-core: interrupted.")
+    for kernel in Path().glob("*.pid"):
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(kernel.stem), 0)
+    assert read_table("out/claims.csv", "claim") == [("S3",)]
+    notebooks = {path.name for path in Path("out").glob("*.ipynb")}
+    assert notebooks == {"01_first.unfinished.ipynb", "03_third.ipynb"}
+
+
+@pytest.mark.usefixtures("no_kernel")
+def test_a_users_notebook_finds_what_the_one_before_it_wrote(monkeypatch):
+    monkeypatch.setattr(ahead, "_stands_alone", STANDS_ALONE)
+    reads = "judge('S2', seen=pathlib.Path('out/figures/M1.png').read_text())"
+    write_notebook(Path("mine.ipynb"), reads)
+    assert reproduce("01 mine.ipynb") == 0
+    assert read_table("out/claims.csv", "seen")[0] == ("{'runs': 30}",)
 
 
 @pytest.mark.slow

@@ -26,63 +26,86 @@ def shared_cache() -> Iterator[dict[str, str]]:
         yield {"XCS_CORE_CACHE": os.environ.get("XCS_CORE_CACHE") or folder}
 
 
-def execute(
-    source: Path,
-    target: Path,
-    parameters: Values,
-    environment: Values,
-    timeout: int = CELL_TIMEOUT,
-) -> None:
-    """Write the notebook to `target` as far as it gets. It runs in this folder."""
-    with _CellStatus("Starting Jupyter") as status:
-        # These take a second, for which --help and a refusal should not wait.
-        import papermill
-        from nbclient.exceptions import CellTimeoutError
+class Watcher:
+    """Knows which cell is running, and can end the kernel from another thread."""
 
-        # It would log what it also raises, and call names unknown that are not.
-        logging.getLogger("papermill").setLevel(logging.CRITICAL)
-        try:
-            executed = papermill.execute_notebook(
-                _literal(source),
-                _literal(target),
-                dict(parameters),
-                kernel_name="python3",
-                language="python",
-                kernel_manager_class=_own_kernel(environment),
-                # The kernel logs a notice at every start, and a traceback at Ctrl-C.
-                extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
-                execution_timeout=timeout,
-                progress_bar=False,
-                on_notebook_start=status.count_cells,
-                on_cell_start=status.begin_cell,
-            )
-        except papermill.PapermillExecutionError as error:
-            cause = f"In [{error.exec_count}]: {error.ename}: {error.evalue}"
-            raise NotebookError(cause) from error
-        except CellTimeoutError as error:
-            cause = f"A cell took more than {timeout} s. --timeout allows more."
-            raise NotebookError(cause) from error
-        except Exception as error:  # a dead kernel, say: the next notebook may run
-            raise NotebookError(f"{type(error).__name__}: {error}") from error
+    def __init__(self) -> None:
+        self.step = "Starting Jupyter"
+        self.kernel: Any = None  # its process
+        self._status: Status | None = None
+        self._stopped = False
+        self._heading = ""
 
-    for cell in executed.cells:
-        if cell.metadata.papermill.exception:  # papermill lets sys.exit(0) pass
-            raise NotebookError(f"In [{cell.execution_count}]: stopped by sys.exit.")
-
-
-class _CellStatus(Status):
-    """Says which cell is running, and under which heading it stands."""
-
-    _heading = ""
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        """Tell the user of each step."""
+        with Status(self.step) as self._status:
+            try:
+                yield
+            finally:
+                self._status = None
 
     def count_cells(self, notebook: Any) -> None:
         self._cells = len(notebook.cells)
 
     def begin_cell(self, cell: Any, cell_index: int) -> None:
+        if self._stopped:  # before its kernel had started
+            raise NotebookError("It was stopped.")
         if cell.cell_type == "markdown":
             for heading in re.findall(r"^#+ (.*)", cell.source, re.MULTILINE):
                 self._heading = f": {heading}"
-        self.begin(f"Cell {cell_index + 1} of {self._cells}{self._heading}")
+        self.step = f"Cell {cell_index + 1} of {self._cells}{self._heading}"
+        if status := self._status:
+            status.begin(self.step)
+
+    def stop(self) -> None:
+        self._stopped = True
+        if self.kernel:
+            self.kernel.terminate()
+
+
+def execute(
+    source: Path,
+    target: Path,
+    parameters: Values,
+    environment: Values,
+    timeout: int,
+    watcher: Watcher,
+) -> None:
+    """Write the notebook to `target` as far as it gets. It runs in this folder."""
+    # These take a second, for which --help and a refusal should not wait.
+    import papermill
+    from nbclient.exceptions import CellTimeoutError
+
+    # It would log what it also raises, and call names unknown that are not.
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    try:
+        executed = papermill.execute_notebook(
+            _literal(source),
+            _literal(target),
+            dict(parameters),
+            kernel_name="python3",
+            language="python",
+            kernel_manager_class=_own_kernel(environment, watcher),
+            # The kernel logs a notice at every start, and a traceback at Ctrl-C.
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
+            execution_timeout=timeout,
+            progress_bar=False,
+            on_notebook_start=watcher.count_cells,
+            on_cell_start=watcher.begin_cell,
+        )
+    except papermill.PapermillExecutionError as error:
+        cause = f"In [{error.exec_count}]: {error.ename}: {error.evalue}"
+        raise NotebookError(cause) from error
+    except CellTimeoutError as error:
+        cause = f"A cell took more than {timeout} s. --timeout allows more."
+        raise NotebookError(cause) from error
+    except Exception as error:  # a dead kernel, say: the next notebook may run
+        raise NotebookError(f"{type(error).__name__}: {error}") from error
+
+    for cell in executed.cells:
+        if cell.metadata.papermill.exception:  # papermill lets sys.exit(0) pass
+            raise NotebookError(f"In [{cell.execution_count}]: stopped by sys.exit.")
 
 
 def _literal(path: Path) -> str:
@@ -90,7 +113,7 @@ def _literal(path: Path) -> str:
     return str(path).replace("{", "{{").replace("}", "}}")
 
 
-def _own_kernel(environment: Values) -> type:
+def _own_kernel(environment: Values, watcher: Watcher) -> type:
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
 
@@ -99,5 +122,6 @@ def _own_kernel(environment: Values) -> type:
             # With no folders of kernels to look in, "python3" means sys.executable.
             self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
             await super().start_kernel(**options, env={**os.environ, **environment})
+            watcher.kernel = self.provisioner.process  # type: ignore[union-attr]
 
     return OwnKernel
