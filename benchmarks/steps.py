@@ -6,6 +6,7 @@ import sys
 import time
 import tracemalloc
 from importlib.util import find_spec
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -60,7 +61,7 @@ def beside_the_peer() -> None:
 
 
 def harder_workloads() -> None:
-    """The papers' experiments"""
+    """The papers' mazes"""
     for label, learner in (("collapsed XCS", COLLAPSING), ("XCSμ", WITH_MU)):
         timing = time_ours(learner, ICY_MAZE4, xc.Schedule(), 4)
         report(f"Maze4, slip 0.5, {label}", timing)
@@ -74,6 +75,8 @@ def harder_workloads() -> None:
         learner = xc.XCS.preset(preset, specify=True, memory_bits=bits)
         timing = time_ours(learner, woods102, schedule, 4)
         report(f"Woods102, {learner_name(learner)}", timing)
+    timing = time_ours(xc.XCS.preset("xcsm_lambda"), woods102, schedule, 4)
+    report("Woods102, the preset xcsm_lambda", timing)
 
 
 class Restated(xc.CompiledXCS):
@@ -128,14 +131,21 @@ def the_plain_one() -> None:
 
 def scaling() -> None:
     """Ten times the work"""
-    base = time_ours(XCSLIB, MAZE4, SCHEDULE, 10)
-    more_rules = time_ours(XCSLIB.replace(population_size=16_000), MAZE4, SCHEDULE, 5)
+    longer = SCHEDULE.replace(problems=10 * SCHEDULE.problems)
+    workloads = (
+        (XCSLIB, MAZE4, SCHEDULE, 10),
+        (XCSLIB.replace(population_size=16_000), MAZE4, SCHEDULE, 5),
+        (XCSLIB, MAZE4, longer, 10),
+        (XCSLIB, MAZE4, SCHEDULE, 100),
+    )
+    # By turns, since the first is so short that a busy moment would skew every ratio.
+    rounds = [[time_ours(*each) for each in workloads] for _ in range(5)]
+    base, more_rules, more_problems, more_runs = (
+        combined(list(timings)) for timings in zip(*rounds, strict=True)
+    )
     per_step = more_rules.microseconds / base.microseconds
     report("population: time per step", f"{per_step:7.1f} ×")
-    longer = SCHEDULE.replace(problems=10 * SCHEDULE.problems)
-    more_problems = time_ours(XCSLIB, MAZE4, longer, 10)
     report("problems: time", f"{more_problems.seconds / base.seconds:7.1f} ×")
-    more_runs = time_ours(XCSLIB, MAZE4, SCHEDULE, 100)
     report("runs: time", f"{more_runs.seconds / base.seconds:7.1f} ×")
     added_bytes = _peak_bytes_per_run(longer) - _peak_bytes_per_run(SCHEDULE)
     per_problem = added_bytes / (longer.problems - SCHEDULE.problems)
@@ -150,13 +160,17 @@ def cores_and_start() -> None:
         xc.run(XCSLIB, MAZE4, SCHEDULE, runs=30, n_jobs=n_jobs, progress=False)
         seconds[n_jobs] += time.perf_counter() - started
     report("two cores against one", f"{seconds[1] / seconds[2]:7.2f} ×")
-    command = [sys.executable, "-c", FIRST_RESULT]
-    with TemporaryDirectory() as empty:
-        environment = os.environ | {"NUMBA_CACHE_DIR": empty}
-        for label in ("first result, with compilation", "first result, ever after"):
-            started = time.perf_counter()
-            subprocess.run(command, env=environment, check=True)
-            report(label, f"{time.perf_counter() - started:7.1f} s")
+    with TemporaryDirectory() as cache:
+        report("first result, with compilation", f"{_time_first_result(cache):7.1f} s")
+        ever_after = median(_time_first_result(cache) for _ in range(5))
+        report("first result, ever after", f"{ever_after:7.1f} s")
+
+
+def _time_first_result(compile_cache: str) -> float:
+    environment = os.environ | {"NUMBA_CACHE_DIR": compile_cache}
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-c", FIRST_RESULT], env=environment, check=True)
+    return time.perf_counter() - started
 
 
 def _peak_bytes_per_run(schedule: xc.Schedule, runs: int = 4) -> float:
