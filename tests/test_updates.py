@@ -10,7 +10,7 @@ from xcs_core.engine.arithmetic import TINY, half_to_the, log2, power
 from xcs_core.engine.chance import new_stream, uniform
 from xcs_core.engine.matching import form_action_set, form_match_set
 from xcs_core.engine.register import digest, next_register, write_register
-from xcs_core.engine.update import accuracy, update_action_set
+from xcs_core.engine.update import accuracies, update_action_set
 
 from .bench import learner_with, members, prediction_array, rule, table
 
@@ -81,9 +81,9 @@ def test_mam_averages_the_first_updates(experience, mam, prediction):
     ],
 )
 def test_accuracy(kind, error, expected):
-    assert accuracy(learner_with([], accuracy=kind).settings, error, 0.0) == approx(
-        expected, rel=1e-12
-    )
+    values = np.array([error, error], float)
+    accuracies(learner_with([], accuracy=kind).settings, values, 1, 0.0)
+    assert values == approx([expected, error], rel=1e-12)
 
 
 def test_fitness_moves_to_the_share_of_accuracy_counting_numerosity():

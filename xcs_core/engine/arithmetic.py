@@ -47,7 +47,7 @@ def half_to_the(x: float) -> float:
     rest = (whole - scaled) * (LN2 / 64)
     higher_terms = 1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120)))
     series = 1 + rest * (1 + rest * higher_terms)
-    return float(HALVES[whole >> 6] * FRACTIONAL_HALVES[whole & 63] * series)
+    return float(HALVES[np.uint64(whole >> 6)] * FRACTIONAL_HALVES[whole & 63] * series)
 
 
 @inlined

@@ -67,6 +67,11 @@ def vectorised(function: Function) -> Function:
     return _also_compiled(function, pipeline_class=Compiler)
 
 
+def unrolled(function: Function) -> Function:
+    """Like `inlined`, for a loop whose length is a constant in each caller."""
+    return _also_compiled(function, forceinline=True, pipeline_class=Compiler)
+
+
 def merged(function: Function) -> Function:
     """For the main loop: compiled only as a part of its caller, and never alone."""
     return cast(Function, numba.njit(inline="always", **OPTIONS)(function))

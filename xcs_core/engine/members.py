@@ -6,8 +6,8 @@ An index is made unsigned where it matters that Numba need not test for a negati
 import numpy as np
 
 from .arithmetic import count_ones, lowest_bit, without_lowest_bit
-from .compiling import inlined, vectorised
-from .indexes import group_of
+from .compiling import inlined, unrolled, vectorised
+from .indexes import GROUPS, group_of
 from .layout import Array, MatchSet, Population
 
 AT_A_TIME = 8
@@ -45,28 +45,25 @@ def _keep_agreeing(members: Array, words: int, matching_bit: Array, bits: int) -
 def list_members(match_set: MatchSet) -> int:
     """Write the members' slots after the lists in use, and say where they end."""
     row = match_set.state.row
-    size = match_set.state.slots_used
+    end = match_set.state.slots_used
     for word in range(match_set.kept[row].words):
         members = match_set.members[row, word]
-        end = size + count_ones(members)
-        while size < end:
-            # Eight at a time, even if fewer are left: the processor guesses that right.
-            for offset in range(AT_A_TIME):
-                place = np.uint64(size + offset)
-                match_set.slots[place] = 64 * word + lowest_bit(members)
-                members = without_lowest_bit(members)
-            size += AT_A_TIME
-        size = end
-    return int(size)
+        if members:
+            end = _list_word(match_set.slots, end, word, members, AT_A_TIME)
+    return int(end)
 
 
 @inlined
 def list_advocates(population: Population, match_set: MatchSet, action: int) -> int:
     """Like `list_members`, for those that advocate the action."""
     row = match_set.state.row
+    kept = match_set.kept[row]
     advocating = population.advocating[group_of(action)]
+    actions = match_set.entries.shape[1]
+    if actions <= GROUPS and kept.length > actions * kept.words // 2:
+        return _list_many(match_set, advocating)
     end = match_set.state.slots_used
-    for word in range(match_set.kept[row].words):
+    for word in range(kept.words):
         members = match_set.members[row, word] & advocating[word]
         while members:
             slot = np.uint64(64 * word + lowest_bit(members))
@@ -74,3 +71,27 @@ def list_advocates(population: Population, match_set: MatchSet, action: int) -> 
             end += population.rules[slot].action == action
             members = without_lowest_bit(members)
     return int(end)
+
+
+@vectorised
+def _list_many(match_set: MatchSet, advocating: Array) -> int:
+    """For an action that has a group to itself, and advocates in many of the words."""
+    row = match_set.state.row
+    end = match_set.state.slots_used
+    for word in range(match_set.kept[row].words):
+        members = match_set.members[row, word] & advocating[word]
+        end = _list_word(match_set.slots, end, word, members, AT_A_TIME // 2)
+    return int(end)
+
+
+@unrolled
+def _list_word(slots: Array, start: int, word: int, members: int, batch: int) -> int:
+    """A whole batch, even if fewer are left: the processor guesses that right."""
+    end = start + count_ones(members)
+    while True:
+        for offset in range(batch):
+            slots[np.uint64(start + offset)] = 64 * word + lowest_bit(members)
+            members = without_lowest_bit(members)
+        start += batch
+        if members == 0:
+            return end

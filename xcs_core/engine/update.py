@@ -1,7 +1,7 @@
 """Updating prediction p, error ε, noise μ and fitness F in [A] (1999, §2 and §5)."""
 
 from .arithmetic import TINY, half_to_the, power
-from .compiling import call_variant, inlined
+from .compiling import call_variant, inlined, vectorised
 from .indexes import mark
 from .layout import ActionSet, Array, Learner, Population, Record
 from .votes import issue_tickets
@@ -153,19 +153,25 @@ def update_noise(settings: Record, rule: Record, least_error: float) -> None:
     rule.noise += settings.noise_beta * (least_error - rule.noise)
 
 
-@inlined
-def accuracy(settings: Record, error: float, least_error: float) -> float:
-    """κ: 1 up to ε0, and above it exp(ln α · (ε − ε0)/ε0), or α (ε/ε0)^−ν."""
+@vectorised
+def accuracies(settings: Record, errors: Array, count: int, least_error: float) -> None:
+    """κ: 1 up to ε0, and above it exp(ln α · (ε − ε0)/ε0), or α (ε/ε0)^−ν.
+
+    Each κ takes its error's place. So the processor can work out several at once.
+    """
     threshold = settings.error_threshold
     if settings.accuracy_power:
-        ratio = threshold / max(error, threshold)
-        inaccurate = max(settings.alpha * power(ratio, settings.nu), TINY)
-        return inaccurate if error > threshold else 1.0
+        for i in range(count):
+            ratio = threshold / max(errors[i], threshold)
+            inaccurate = max(settings.alpha * power(ratio, settings.nu), TINY)
+            errors[i] = inaccurate if errors[i] > threshold else 1.0
+        return
     # Only ratios within [A] matter, so measuring from its least error is exact.
     # It avoids 0/0.
     floor = least_error if settings.accuracy_relative else max(least_error, threshold)
-    excess = max(error - floor, 0.0)
-    return half_to_the(excess * settings.halvings_per_error)
+    halvings = settings.halvings_per_error
+    for i in range(count):
+        errors[i] = half_to_the(max(errors[i] - floor, 0.0) * halvings)
 
 
 @inlined
@@ -178,12 +184,13 @@ def update_fitness(learner: Learner, least_error: float) -> None:
     if learner.hooks.accuracy:
         total = call_variant(learner.hooks.accuracy, learner, 0.0, 0.0, 0.0, 0)
     else:
+        for member in range(action_set.state.length):
+            weights[member] = population.rules[action_set.slots[member]].error
+        accuracies(settings, weights, action_set.state.length, least_error)
         total = 0.0
         for member in range(action_set.state.length):
-            rule = population.rules[action_set.slots[member]]
-            weight = accuracy(settings, rule.error, least_error) * rule.numerosity
-            weights[member] = weight
-            total += weight
+            weights[member] *= population.rules[action_set.slots[member]].numerosity
+            total += weights[member]
     beta = settings.beta
     total_fitness = population.totals.fitness
     for member in range(action_set.state.length):
