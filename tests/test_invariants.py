@@ -111,12 +111,10 @@ def test_the_population_and_its_indexes_stay_sound(learner, maze, seed):
     slots = np.flatnonzero(population.rules["numerosity"])
     rules, totals = population.rules[slots], population.totals
     assert (
-        1
-        <= rules["numerosity"].min()
-        <= totals.numerosity
-        == rules["numerosity"].sum()
-        <= learner.population_size
+        1 <= rules["numerosity"].min() <= totals.numerosity == rules["numerosity"].sum()
     )
+    counts = {"copies": totals.numerosity, "distinct": len(rules)}
+    assert counts[learner.population_counts] <= learner.population_size
     assert (
         len(set(rules[["care", "value", "action"]].tolist()))
         == len(rules)
@@ -215,6 +213,7 @@ def test_every_real_result_passes_the_checks_of_loading(tmp_path, learner, maze)
     [
         xc.XCS(population_size=60),
         xc.XCS.preset("lanzi1999", population_size=80, estimate_noise=True),
+        xc.XCS.preset("lanzi1999_v3", population_size=30, ga_threshold=2),
         xc.XCS.preset(
             "lanzi1998",
             population_size=80,

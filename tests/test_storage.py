@@ -70,7 +70,7 @@ def test_a_version_1_file_still_opens_whole():
         ("rules/fitness", np.nan, "rules/fitness holds nan"),
         ("rules/prediction", np.inf, "rules/prediction holds inf"),
         ("rules/action", 27, "rules/action holds 27"),
-        ("rules/numerosity", 61, "sum of numerosities"),
+        ("rules/numerosity", 61, "numerosities add up to"),
         ("rules/value", -1, "a value where it has a #"),
         ("problems/start", 10, "problems/start holds 10"),
         ("problems/steps", 31, "problems/steps holds 31"),
@@ -168,7 +168,7 @@ def test_foreign_newer_and_oversized_files_are_refused(tmp_path):
     for path, words in (
         (tmp_path / "text", "not an xcs-core result"),
         (tmp_path / "arrays.npz", "not an xcs-core result"),
-        (rewritten(tmp_path / "newer", format_version=5), "Upgrade"),
+        (rewritten(tmp_path / "newer", format_version=6), "Upgrade"),
         (
             rewritten(tmp_path / "huge", rows_per_run={"problems": [10**12]}),
             "past the limit",

@@ -1,6 +1,7 @@
 """Limits well above real use. What is past one is refused before it is allocated."""
 
 POPULATION_SIZE = 100_000
+COPIES = 1_000_000  # where N counts distinct classifiers, deletion begins here too
 MEMORY_BITS = 8
 CONDITION_BITS = 62
 ACTIONS = 60

@@ -99,7 +99,14 @@ class XCS(Settings):
     """
 
     population_size: int = setting(
-        1600, "N, in microclassifiers.", 1, limits.POPULATION_SIZE
+        1600, "N, the most classifiers.", 1, limits.POPULATION_SIZE
+    )
+    population_counts: str = setting(
+        "copies",
+        "What N counts: every copy of a classifier (microclassifiers), or distinct "
+        "ones (macroclassifiers).",
+        "copies",
+        "distinct",
     )
     beta: float = setting(0.2, "β, the learning rate.", SMALL, 1)
     gamma: float = setting(0.71, "γ, the discount.", 0, 1)
@@ -328,6 +335,26 @@ class XCS(Settings):
             advice = "Raise population_size, or use covering='empty'."
             raise checks.AdvisedError(cause, advice)
 
+    @property
+    def _most_copies(self) -> int:
+        counts_copies = self.population_counts == "copies"
+        return self.population_size if counts_copies else limits.COPIES
+
+    def _check_size(self, numerosities: Any) -> None:
+        """Refuse a population that these settings have no room for."""
+        size, copies = self.population_size, int(numerosities.sum())
+        if copies > self._most_copies:
+            limit = "population_size" if self._most_copies == size else "the limit"
+            raise ValueError(
+                f"The rules' numerosities add up to {copies:,}, "
+                f"but {limit} is {self._most_copies:,}."
+            )
+        if len(numerosities) > size:
+            raise ValueError(
+                f"There are {len(numerosities):,} distinct rules, "
+                f"but population_size is {size:,}."
+            )
+
     def __repr__(self) -> str:
         """The call that makes these settings from the preset nearest to them."""
         changed = {name: changes(self, XCS.preset(name)) for name in LEARNER_PRESETS}
@@ -368,6 +395,7 @@ class QLearning(Settings):
     memory_bits: ClassVar[int] = 0
     register: ClassVar[str] = "rules"
     _name: ClassVar[str] = "Q-learning"
+    _most_copies: ClassVar[int] = 0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from .exploration import best_of
 from .layout import COVERING, NONE, Learner, MatchSet, Population, Record
 from .matching import drop_deleted, entry_of
 from .members import list_members
-from .population import change_numerosity, insert, mean_error, mean_prediction
+from .population import change_numerosity, has_room, insert, mean_error, mean_prediction
 from .register import join_action, random_internal_action, split_action
 from .votes import mean_fitness
 
@@ -125,7 +125,7 @@ def _add_covering_rule(learner: Learner, action: int, now: int) -> None:
         rule.error = INITIAL_ERROR
         rule.fitness = INITIAL_FITNESS
     # Room is made first, so that the new rule is sure to be in [M].
-    while totals.numerosity >= settings.population_size:
+    while not has_room(totals, settings, 1):
         delete_one(population, settings, learner.stream)
     insert(population, settings, rule, NONE, NONE)
 

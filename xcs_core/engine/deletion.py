@@ -1,4 +1,4 @@
-"""Deletion: a roulette wheel over the rules' votes keeps [P] at N microclassifiers."""
+"""Deletion: a roulette wheel over the rules' votes keeps [P] within N."""
 
 from . import votes
 from .chance import Stream, uniform

@@ -8,6 +8,13 @@ from .votes import issue_tickets, reissue_tickets
 
 
 @inlined
+def has_room(totals: Record, settings: Record, more: int) -> bool:
+    """Would so many more rules fit? Where N counts copies, it is `most_copies` too."""
+    rules_fit = totals.macroclassifiers + more <= settings.population_size
+    return bool(rules_fit and totals.numerosity + more <= settings.most_copies)
+
+
+@inlined
 def mean_prediction(totals: Record) -> float:
     return float(totals.prediction / max(totals.numerosity, 1))
 

@@ -4,6 +4,7 @@ from .compiling import merged
 from .deletion import delete_one
 from .genetic import ga_is_due, run_ga
 from .layout import Learner, Record
+from .population import has_room
 from .specify import specify, specify_is_due
 from .update import update_action_set
 
@@ -23,5 +24,5 @@ def reinforce(learner: Learner, walk: Record, payoff: float) -> None:
         specify(learner, walk.clock)
     if walk.learning and ga_is_due(settings, learner.action_set, walk.clock):
         run_ga(learner, walk.clock)
-    while population.totals.numerosity > settings.population_size:
+    while not has_room(population.totals, settings, 0):
         delete_one(population, settings, learner.stream)

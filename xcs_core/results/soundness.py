@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
 from ..engine.layout import ORIGINS, Array
 from ..settings import LearnerSettings, QLearning, Schedule
 from ..tasks.task import Task, actions_in, table_rows
@@ -67,8 +66,7 @@ def _check_population(
     if isinstance(learner, QLearning):
         complete = len(rules) >= len(table_rows(maze)) * actions_in(maze, learner).moves
     else:
-        size = rules["numerosity"].sum()
-        checks.whole_number("the sum of numerosities", size, 0, learner.population_size)
+        learner._check_size(rules["numerosity"])
         complete = len(rules) == problem["macroclassifiers"]
     if not complete:
         raise ValueError(f"it has {len(rules):,} rules, which is not what its log says")

@@ -24,7 +24,7 @@ from .rules import extended, own_fields, rule_columns
 from .soundness import check_run
 
 FORMAT = "xcs-core result"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 LEARNERS = {"XCS": XCS, "QLearning": QLearning}
 # A file may lack only what came after its format. That takes its default, which is off.
 ADDED_IN_VERSION = {
@@ -37,6 +37,7 @@ ADDED_IN_VERSION = {
     "specify_in_tests": 2,
     "slip_model": 2,
     "noise": 3,
+    "population_counts": 5,
 }
 MOST_ROWS = {
     "problems": limits.PROBLEMS_TIMES_RUNS,

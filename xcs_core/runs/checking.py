@@ -25,7 +25,7 @@ def runner_of(job: Job) -> Runner:
         if kind in RUNNERS:
             return RUNNERS[kind](job)
     raise TypeError(
-        'learner must be something like XCS.preset("lanzi1999_v2"), '
+        'learner must be something like XCS.preset("lanzi1999_v3"), '
         f"not {job.learner!r}."
     )
 

@@ -98,7 +98,6 @@ class EngineRunner(Runner):
 class XCSRunner(EngineRunner):
     def check(self) -> int:
         job = self.job
-        size: int = job.learner.population_size
         counts = actions_in(job.maze, job.learner)
         job.learner._check_room(counts)
         if job.rules is not None:
@@ -107,13 +106,9 @@ class XCSRunner(EngineRunner):
                     "These rules have null moves or internal actions, "
                     "which this learner has not."
                 )
-            copies = int(job.rules["numerosity"].sum())
-            if copies > size and not job.frozen:
-                raise ValueError(
-                    f"The rules' numerosities add up to {copies:,}, "
-                    f"but population_size is {size:,}."
-                )
-        return size
+            if not job.frozen:
+                job.learner._check_size(job.rules["numerosity"])
+        return int(job.learner.population_size)
 
     def prepare(self) -> None:
         super().prepare()
@@ -243,6 +238,7 @@ def _settings(job: Job) -> dict[str, Any]:
         **engine_values(job.learner),
         **actions_in(maze, job.learner)._asdict(),
         "unlisted_bits": maze.input_bits if all_loose else maze.noise.irrelevant_bits,
+        "most_copies": job.learner._most_copies,
         "food": REWARD,
         "floor": -np.inf if job.has_task else 0.0,  # under the best prediction
     }
