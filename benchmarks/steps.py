@@ -20,19 +20,7 @@ MAZE4 = xc.load_maze("maze4")
 ICY_MAZE4 = MAZE4.with_slip(0.5)
 XCSLIB = xc.XCS.preset("xcslib")
 SCHEDULE = xc.Schedule.preset("xcslib")
-# Spelled out, so that this workload stays the same whatever becomes of the presets.
-COLLAPSING = xc.XCS(
-    accuracy="exponential",
-    covering="empty",
-    phi=0.5,
-    phi_compares="best",
-    child_start="quartered",
-    child_experience=0,
-    mutation="free",
-    action_mutation="whole",
-    ga_subsumption=False,
-    inherited_noise=0.25,
-)
+COLLAPSING = xc.XCS.preset("lanzi1999_v3")
 WITH_MU = COLLAPSING.replace(estimate_noise=True)
 
 
@@ -58,7 +46,7 @@ def beside_the_peer() -> None:
 
 def harder_workloads() -> None:
     """The papers' mazes"""
-    for label, learner in (("collapsed XCS", COLLAPSING), ("XCSμ", WITH_MU)):
+    for label, learner in (("XCS", COLLAPSING), ("XCSμ", WITH_MU)):
         timing = time_ours(learner, ICY_MAZE4, xc.Schedule(), 4)
         report(f"Maze4, slip 0.5, {label}", timing)
     woods102 = xc.load_maze("woods102")

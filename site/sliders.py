@@ -22,8 +22,8 @@ SLIDERS: dict[str, tuple[str, list[Any]]] = {
     "07": BITS,
     "08": BITS,
 }
-# Under heavy slip only some runs of XCSμ fail, and a panel's usual two would miss them.
-RUNS = {"03": 10}
+# At slip 0.5 only some runs of XCS collapse, and a panel's usual two may miss them.
+RUNS = {"03": 4}
 STEPS_WITH_MEMORY = (2, 60)
 COMPUTED = (
     "<p>The real panel computed {} when this site was built. "

@@ -1,11 +1,10 @@
 """How often a 95% interval holds the true mean: python -m studies.coverage
 
-Each of the papers' experiments has the scores of its stored runs on seeds 1 and 2. We
-take those for the whole population, draw a few runs from it many times, and count how
-often their interval holds its mean.
+Each of the papers' experiments has the scores of its 1000 published runs. We take those
+for the whole population, draw some runs from it many times, and count how often their
+interval holds its mean.
 """
 
-import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,24 +12,21 @@ import pandas as pd
 from scipy.stats import skew
 
 from xcs_core.replication.parts import SCORED
-from xcs_core.replication.scores import stored_rows
+from xcs_core.replication.published import stored_runs
+from xcs_core.replication.readings import PRESETS
 from xcs_core.results.bootstrap import Floats, mean_and_interval
 
-RUNS = (5, 10, 30)
+RUNS = (5, 10, 30, 1000)
 VERY_SKEWED = 2  # as when a rare run collapses
 
 
 def populations() -> Iterator[Floats]:
-    rows = stored_rows()
-    rows = rows[rows["study"].str.startswith("other_seeds")]
-    rows = rows[rows["measure"].isin([SCORED.steps.name, SCORED.to_optimum.name])]
-    rows = rows.drop_duplicates("experiment")
-    without_seed = [str(json.loads(each) | {"seed": 0}) for each in rows["experiment"]]
-    for _, seeds in rows.groupby(np.array(without_seed)):
-        yield np.array(" ".join(seeds["values"]).split(), float)
+    for preset in PRESETS.values():
+        ratios = stored_runs(preset).filter(like=SCORED.to_optimum.name)
+        yield from ratios.T.drop_duplicates().to_numpy()
 
 
-def coverage(samples: int = 1000, resamples: int = 2000) -> pd.DataFrame:
+def coverage(samples: int = 400, resamples: int = 1000) -> pd.DataFrame:
     """A row per experiment: its skewness, and the coverage with so many runs."""
     generator = np.random.default_rng(1)
     rows = []

@@ -1,9 +1,13 @@
 """Run the committed notebooks, and keep their outputs.
 
-python -m studies.refresh_notebooks [NOTEBOOK ...]
+    python -m studies.refresh_notebooks [NOTEBOOK ...]
+
+A study that has no stored table is computed and stored. Once all notebooks have run, a
+table that none of them reads is deleted.
 """
 
 import argparse
+import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,15 +21,26 @@ from xcs_core.cli.kernel import (
     execute,
     shared_cache,
 )
+from xcs_core.files import DATA
+
+from .findings import stored_files
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
-def refresh(path: Path, environment: dict[str, str]) -> None:
+def refresh(path: Path, cache: str) -> None:
     """Take over only the outputs, so that no timestamp or widget state is saved."""
     with TemporaryDirectory() as folder:
         scratch = Path(folder) / path.name
-        execute(path, scratch, {}, environment, CELL_TIMEOUT)
+        computed = Path(folder) / "data"
+        environment = {"XCS_CORE_CACHE": cache, "XCS_CORE_OUTPUT": folder}
+        try:
+            execute(path, scratch, {}, environment, CELL_TIMEOUT)
+        finally:
+            if computed.exists():
+                shutil.copytree(computed, DATA, dirs_exist_ok=True)
+        if computed.exists():  # once more, as a reader will see it
+            execute(path, scratch, {}, environment, CELL_TIMEOUT)
         executed = nbformat.read(scratch, as_version=4)
 
     notebook = nbformat.read(path, as_version=4)
@@ -67,8 +82,9 @@ def main() -> int:
     parser.add_argument(
         "notebooks", nargs="*", help="names, their beginnings, or paths; default: all"
     )
+    names = parser.parse_args().notebooks
     try:
-        paths = find_notebooks(parser.parse_args().notebooks)
+        paths = find_notebooks(names)
     except (ValueError, OSError) as error:
         parser.error(str(error))
 
@@ -77,13 +93,16 @@ def main() -> int:
         for path in paths:
             print(path.stem, flush=True)
             try:
-                refresh(path, {"XCS_CORE_CACHE": cache})
+                refresh(path, cache)
             except NotebookError as error:
                 print(
                     f"    {path.stem} failed, and is unchanged. {error}",
                     file=sys.stderr,
                 )
                 status = 1
+    if status == 0 and not names:
+        for table in set(DATA.glob("*.json")) - stored_files():
+            table.unlink()
     return status
 
 

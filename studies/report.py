@@ -1,34 +1,34 @@
-"""docs/report.md is report.md here, with the notebooks' numbers and figures in it.
+"""docs/report.md is report.md here, with the stored numbers and the figures in it.
 
-{S5} links to a verdict, {S5 stated 0} and {S5 departure 1} are the values of its parts,
-and {FIGURE | ROW | COLUMN} is a cell of the table that follows a figure.
+{S5} links to a verdict, and {S5 0} is the published value of its first part.
+{STUDY | ROWS | VALUE | FORMAT} is a mean over a stored study, in pandas' words.
 """
 
 import re
+from functools import cache
 from pathlib import Path
 
-from .findings import ROOT, link, picture, records, table_cell
+from xcs_core import claim
+from xcs_core.replication.claims import Judgement
+from xcs_core.replication.published import published
+
+from .findings import ROOT, picture, study, verdict_links
 
 TEMPLATE = Path(__file__).with_name("report.md")
 NOTICE = "<!-- Edit studies/report.md, and run python -m studies.scorecard. -->\n"
-VALUES = {"stated": "values", "departure": "departure_values"}
-SIGNS = {"≥": "at least", "≤": "at most", "≈": "about"}
+
+
+@cache
+def judgement(name: str, control: str = "") -> Judgement:
+    return published(claim(name), control)
+
+
+def link(name: str) -> str:
+    return f"[{name}](../{verdict_links()[name]})"
 
 
 def filled_in(template: str) -> str:
-    verdicts = records()
-
-    def filled(match: re.Match[str]) -> str:
-        field = match[1]
-        if " | " in field:
-            return _in_words(table_cell(*field.split(" | ")))
-        if field in verdicts:
-            return link(verdicts[field])
-        claim, preset, part = field.split()
-        values = verdicts[claim][VALUES[preset]].split("; ")
-        return _in_words(values[int(part)])
-
-    return re.sub(r"\{(.+?)\}", filled, template)
+    return re.sub(r"\{(.+?)\}", lambda match: _value(match[1]), template)
 
 
 def report_files() -> dict[Path, bytes]:
@@ -39,7 +39,9 @@ def report_files() -> dict[Path, bytes]:
     return files
 
 
-def _in_words(value: str) -> str:
-    """A bound says so, and leaves its share of capped tests to the notebook."""
-    first, *rest = value.split()
-    return f"{SIGNS[first]} {rest[0]}" if first in SIGNS else value
+def _value(field: str) -> str:
+    if " | " in field:
+        function, rows, value, form = field.split(" | ")
+        return format(study(function).query(rows).eval(value).mean(), form)  # type: ignore[union-attr]
+    name, _, part = field.partition(" ")
+    return judgement(name).parts[int(part)].in_words if part else link(name)

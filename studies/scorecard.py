@@ -2,24 +2,26 @@
 
     python -m studies.scorecard
 
-Verdicts come from the committed notebooks. A test fails when these pages are stale.
+Verdicts come from the published runs. A test fails when these pages are stale.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from scipy.stats import binomtest
 
-from xcs_core.notebook.show.of_claims import PREFIXES
 from xcs_core.replication import CLAIMS
+from xcs_core.replication.choices import OPEN_CHOICES, SOURCES
 from xcs_core.replication.claims import Claim
-from xcs_core.replication.criteria import INCONCLUSIVE, NOT_REPLICATED, REPLICATED
-from xcs_core.replication.readings import PRESETS, WITH_THE_DEPARTURE, Reading
-from xcs_core.replication.scores import OTHER_SEEDS, Scores
+from xcs_core.replication.criteria import REPLICATED
+from xcs_core.replication.parts import Measurement
+from xcs_core.replication.readings import PRESETS
+from xcs_core.results.capping import percent
 from xcs_core.settings import (
     LEARNER_PRESETS,
     SCHEDULE_PRESETS,
@@ -29,133 +31,85 @@ from xcs_core.settings import (
     Settings,
 )
 
-from .findings import ROOT, link, records, share_of_readings
-from .open_choices import OPEN_CHOICES, SOURCES
-from .report import filled_in, report_files
+from .findings import ROOT, study, verdict_links
+from .report import filled_in, judgement, link, report_files
 from .topics import SETTINGS_BY_TOPIC
+from .verdicts import COPIES
 
 TOPICS = {1999: "slip and XCSμ", 1998: "memory and XCSM"}
-SUMMARY_LABELS = {(1998, WITH_THE_DEPARTURE): "another algorithm (the departure)"}
 PAGES = ("README.md", "docs/scorecard.md", "docs/settings.md", "docs/choices.md")
-MEASURED = re.compile(r"(.+?) [=≥≤≈] [-\d.]+ \[.*?, needs ([^;]+)(?:; |$)")
-LIMITS = {"≤": "at most", "<": "less than", ">": "more than"}
 BLOCK = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
-
-
 # What the paper says, and what we found, with fields as in the report.
 MAIN_RESULTS = {
-    "S2": (
-        "XCS is optimal in Woods1 at slip 0.25, with generalisation or without",
-        "{S2 stated 0} times Q-learning's steps, and {S2 stated 1} without",
-    ),
-    "S4": (
-        "XCS is near optimal in Maze4 at slips up to 0.25",
-        "up to {S4 stated 1} times",
-    ),
-    "S5": (
-        "XCS fails in Maze4 at slip 0.5, but not without generalisation",
-        "{S5 stated 0} times, and {S5 stated 1} without",
-    ),
-    "S11": ("XCSμ is near optimal in Woods1 at slip 0.5", "{S11 stated 1} times"),
-    "S12": ("XCSμ is near optimal in Maze4 at slip 0.5", "{S12 stated 1} times"),
-    "M1": (
-        "XCS without memory is not optimal in Woods101",
-        "{M1 stated 0} times the optimum",
-    ),
-    "M3": ("XCSM with one bit is optimal in Woods101", "{M3 stated 0} times"),
-    "M7": (
-        "XCSM with two bits and Specify is optimal in Woods102",
-        "{M7 stated 0} times",
-    ),
-    "M9": (
-        "XCSM with one bit and Specify is not optimal in Maze7 while it explores",
-        "{M9 stated 0} times",
-    ),
-    "M11": (
-        "XCSM with one bit and Specify is optimal in Maze7 once exploration stops",
-        "{M11 stated 0} times",
-    ),
+    "S4": ("XCS bears a slip of 0.25 in Maze4", "{S4 1} times Q-learning's steps"),
+    "S5": ("At slip 0.5 it fails there", "{S5 0} times"),
+    "S12": ("XCSμ is near optimal there", "{S12 1} times"),
+    "M1": ("XCS is not optimal in Woods101", "{M1 0} times the optimal steps"),
+    "M3": ("With one bit of memory it is", "{M3 0} times"),
+    "M7": ("With two bits, XCSM can be optimal in Woods102", "{M7 0} times"),
 }
 
 
 def summary() -> str:
     """How many claims of each group replicate."""
-    found = records()
     rows = []
-    for year, topic in TOPICS.items():
+    for year, control in ((1999, ""), (1999, COPIES), (1998, "")):
         groups = defaultdict(list)
         for claim in _claims(year):
-            groups[_group(claim)].append(found[claim.name])
-        for label, prefix in PREFIXES.items():
-            how = SUMMARY_LABELS.get((year, label), label)
-            row = {"claims replicated": f"{year}, {topic}, {how}"}
-            for group, members in groups.items():
-                verdicts = [record[f"{prefix}verdict"] for record in members]
-                row[group] = f"{verdicts.count(REPLICATED)} of {len(verdicts)}"
-            rows.append(row)
+            if claim.is_fitted or not control:
+                groups[_group(claim)].append(judgement(claim.name, control).verdict)
+        topic = "with N counting copies" if control else TOPICS[year]
+        row = {"claims replicated": f"{year}, {topic}"}
+        for group, verdicts in groups.items():
+            row[group] = f"{verdicts.count(REPLICATED)} of {len(verdicts)}"
+        rows.append(row)
     return _table(rows)
 
 
 def main_results() -> str:
-    rows, verdicts = [], records()
-    for name, (said, found) in MAIN_RESULTS.items():
-        claim, record = CLAIMS[name], verdicts[name]
-        link_to_it = f"[{said}](notebooks/{record['notebook']}#{name.lower()})"
-        outcome = _on_three_seeds(claim, record["verdict"])
-        share, *_ = share_of_readings(claim).split()
-        rows.append(
-            {
-                "the paper says": f"{claim.year}: {link_to_it}",
-                "with our fitted reading": f"**{outcome}:** {filled_in(found)}",
-                "the claim holds in random readings": share,
-            }
-        )
-    return _table(rows)
-
-
-def tally() -> str:
-    verdicts = Counter(record["verdict"] for record in records().values())
-    hits, misses = verdicts.pop(REPLICATED), verdicts.pop(NOT_REPLICATED)
-    return (
-        f"Of all [{len(CLAIMS)} claims](docs/scorecard.md), {hits} replicate with our "
-        f"fitted readings on the first seed, and {misses} do not. The other "
-        f"{verdicts.total()} are inconclusive or cannot be tested."
+    return _table(
+        {
+            "the paper says": f"{CLAIMS[name].year}: [{said}]({verdict_links()[name]})",
+            "we measure": filled_in(found),
+            "verdict": judgement(name).verdict,
+        }
+        for name, (said, found) in MAIN_RESULTS.items()
     )
 
 
 def claims_table(year: int) -> str:
-    found = records()
     rows = []
     for claim in _claims(year):
-        record = found[claim.name]
+        found = judgement(claim.name)
         row = {
-            "claim": f'<a id="{claim.name.lower()}"></a>{link(record)}',
-            "kind": claim.kind,
-            "the paper says": f"{claim.text}. *“{claim.quotation}”* ({claim.where})",
+            "claim": f'<a id="{claim.name.lower()}"></a>{link(claim.name)}',
+            "the paper says": f"{claim.text}. *“{claim.quotation}”* "
+            f"({claim.where}; {claim.kind})",
+            "verdict": "<br>".join([f"**{found.verdict}**", *map(_part, found.parts)]),
         }
-        for label, prefix in PREFIXES.items():
-            row[label] = _outcome(record, prefix)
-        row["readings"] = share_of_readings(claim) if claim.is_fitted else ""
+        if claim.is_fitted and year == 1999:
+            control = judgement(claim.name, COPIES)
+            values = ", ".join(part.in_words for part in control.parts)
+            row["with copies"] = f"{control.verdict}: {values}"
+        if claim.name in study("under_readings"):
+            row["readings"] = _share_of_readings(claim)
         rows.append(row)
     return _table(rows)
 
 
 def choices_table(year: int) -> str:
-    """Each preset's option for each open choice, and whether a source gives it."""
-    stated, departure = PRESETS[year]
+    """The preset's option for each open choice, and whether a source gives it."""
     rows = []
-    for name in OPEN_CHOICES[stated] | OPEN_CHOICES[departure]:
+    for name, readings in OPEN_CHOICES[year].items():
         sourced, source = SOURCES.get(name, (None, ""))
-        row = {"setting": f"`{name}`"}
-        tried = set()
-        for preset in PRESETS[year]:
-            readings = OPEN_CHOICES[preset].get(name, ())
-            tried |= set(readings)
-            value = getattr(XCS.preset(preset), name)
-            origin = "sourced" if value == sourced else "fitted"
-            row[f"`{preset}`"] = f"{_brief(value)} ({origin})" if readings else ""
-        row["options"] = ", ".join(map(_brief, sorted(tried)))
-        row["source"] = f"{_brief(sourced)}: {source}" if source else ""
+        value = getattr(XCS.preset(PRESETS[year]), name)
+        origin = "sourced" if value == sourced else "fitted"
+        row = {
+            "setting": f"`{name}`",
+            f"`{PRESETS[year]}`": f"{_brief(value)} ({origin})",
+            "options": ", ".join(map(_brief, readings)),
+            "source": f"{_brief(sourced)}: {source}" if source else "",
+        }
         rows.append(row)
     return _table(rows)
 
@@ -194,7 +148,6 @@ def generated() -> dict[Path, bytes]:
     blocks = {
         "summary": summary(),
         "main results": main_results(),
-        "tally": tally(),
         "QLearning": settings_table(QLearning),
         "Schedule": settings_table(Schedule),
         "learner presets": presets_table(LEARNER_PRESETS),
@@ -221,46 +174,34 @@ def _claims(year: int) -> list[Claim]:
     return [claim for claim in CLAIMS.values() if claim.year == year]
 
 
-def _on_three_seeds(claim: Claim, published: str) -> str:
-    """The verdict as stated, or each that a seed gives."""
-    scores, (preset, _) = Scores(stored=True, may_compute=False), claim.presets
-    others = [scores.judge(claim, Reading(preset, seed)) for seed in OTHER_SEEDS]
-    verdicts = Counter([published, *(each.verdict for each in others)])
-    if len(verdicts) == 1:
-        return published
-    seeds = {1: "one seed", 2: "two seeds"}
-    return ", ".join(f"{each} on {seeds[count]}" for each, count in verdicts.items())
-
-
 def _group(claim: Claim) -> str:
     if claim.reconstructed:
         return "in a reconstructed maze (weak evidence)"
     return "of the explanation" if claim.explanation else f"of {claim.kind}"
 
 
-def _outcome(record: dict[str, Any], prefix: str) -> str:
-    verdict = record[f"{prefix}verdict"]
-    text = f"**{verdict}**"
-    if record[f"{prefix}fragile"]:
-        text += ", fragile"
-    if verdict == INCONCLUSIVE:
-        text += f"; seeds 0 to 2 together: {record[f'{prefix}pooled_verdict']}"
-    parts = MEASURED.findall(record[f"{prefix}measured"])
-    values = record[f"{prefix}values"].split("; ")
-    for (what, limit), value in zip(parts, values, strict=True):
-        sign, _, number = limit.partition(" ")
-        needs = f"{LIMITS[sign]} {number}" if sign in LIMITS else limit
-        text += f"<br>{what}: **{value.split(' with ')[0]}**; needs {needs}"
-    if distance := record[f"{prefix}distance"]:
-        text += f"<br>misses by {distance:.2g}"
-    return text
+def _part(part: Measurement) -> str:
+    if part.verdict == REPLICATED:
+        return part.sentence()
+    interval = f" (95% interval {part.low:.2f} to {part.high:.2f})"
+    return f"{part.sentence(interval)} Of the runs, {percent(part.runs_meeting)} meet that."
+
+
+def _share_of_readings(claim: Claim) -> str:
+    readings = study("under_readings").dropna(subset=claim.name)
+    drawn, sourced = (
+        readings.loc[readings["group"] == group, claim.name].astype(bool)
+        for group in ("any", "sourced")
+    )
+    low, high = binomtest(sum(drawn), len(drawn)).proportion_ci(method="wilson")
+    return f"{drawn.mean():.0%} ({low:.0%} to {high:.0%}); sourced {sourced.mean():.0%}"
 
 
 def _brief(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _table(rows: list[dict[str, str]]) -> str:
+def _table(rows: Iterable[dict[str, str]]) -> str:
     table = pd.DataFrame(rows).fillna("")
     padded = table.to_markdown(index=False, disable_numparse=True)
     # Padded to the longest cell, most of a page would be spaces and dashes.

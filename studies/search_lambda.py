@@ -6,16 +6,23 @@ It ends by writing studies/results/xcsm_lambda.csv.
 """
 
 import argparse
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import optuna
+import pandas as pd
+from optuna.storages.journal import JournalFileBackend, JournalStorage
+from optuna.trial import TrialState
 
 import xcs_core as xc
 
-from .published import SCHEDULE, SLIP
-from .search_preset import FIRST_SEED, HERE, finished, open_study, table
-
+HERE = Path(__file__).parent
+FIRST_SEED = 1000
+# The benchmark's, as in notebook 14.
+SLIP = 0.25
+SCHEDULE = xc.Schedule(problems=10_000, alternate=True, max_steps=100, final_tests=500)
 FIXED: dict[str, Any] = {
     "lambda_returns": True,
     "accuracy": "relative",
@@ -86,13 +93,17 @@ def main() -> None:
     parser.add_argument("trials", nargs="?", type=int, default=200)
     trials = parser.parse_args().trials
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = open_study("xcsm_lambda", "screening")
-    while (done := len(finished(study))) < trials:
+    (HERE / "journals").mkdir(exist_ok=True)
+    storage = JournalStorage(JournalFileBackend(str(HERE / "journals/xcsm_lambda.log")))
+    study = optuna.create_study(study_name="λ", storage=storage, load_if_exists=True)
+    finished = partial(study.get_trials, states=[TrialState.COMPLETE])
+    while (done := len(finished())) < trials:
         study.sampler = optuna.samplers.TPESampler(
             seed=FIRST_SEED + done, n_startup_trials=100
         )
         study.optimize(mean_log_ratio, n_trials=min(10, trials - done))
-    table([study]).to_csv(HERE / "results" / "xcsm_lambda.csv", index=False)
+    table = pd.DataFrame(each.params | each.user_attrs["row"] for each in finished())
+    table.to_csv(HERE / "results" / "xcsm_lambda.csv", index=False)
 
 
 if __name__ == "__main__":

@@ -1,374 +1,182 @@
-"""Search a preset's open choices for the reading closest to the paper.
+"""Search a paper's open choices for the reading closest to it.
 
-    python -m studies.search_preset PRESET
+    python -m studies.search_preset YEAR
 
-Optuna's TPE proposes readings, and successive halving spends more claims and more runs
-on those that do well. The best then meet in heats on fresh seeds, and the finalists on
-30 runs. For 1999, each sourced reading that the winner lacks is then put back, and
-stays unless it is clearly further from the paper. A search that is stopped goes on
-from its journal in studies/journals/. It ends by writing
-studies/results/PRESET.csv.
+For 1998 the search first climbs: it changes one choice at a time, and keeps a change
+that brings it nearer. The finalists then meet on 200 runs. A search that is stopped
+goes on from studies/journals/. It writes every reading that it judges to
+studies/results/search_YEAR.csv. docs/choices.md has the method.
 """
 
 import argparse
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, repeat
+from math import inf
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import optuna
 import pandas as pd
-from optuna.distributions import CategoricalDistribution
-from optuna.storages.journal import JournalFileBackend, JournalStorage
-from optuna.trial import TrialState
+from joblib import Memory
 
+from xcs_core import XCS, Result, claim
 from xcs_core.mazes import DistantFoodWarning
-from xcs_core.replication import CLAIMS, claims_of
-from xcs_core.replication.claims import SUCCESS, Claim, Judgement
-from xcs_core.replication.criteria import REPLICATED
+from xcs_core.replication.choices import OPEN_CHOICES, SOURCES
 from xcs_core.replication.readings import Reading
-from xcs_core.replication.scores import Scores
-from xcs_core.replication.wide_studies import distance_draws
-from xcs_core.results.bootstrap import interval
-
-from .open_choices import CONTESTED, OPEN_CHOICES, SOURCES
-from .starting_points import FIXED, STARTING_POINTS
+from xcs_core.runs.acting import run_job
+from xcs_core.runs.jobs import Job
 
 Choices = dict[str, Any]
 
 HERE = Path(__file__).parent
-FIRST_SEED = 1000
-READINGS = {1999: 200, 1998: 1000}
-
-
-@dataclass(frozen=True)
-class Rung:
-    """A stage of screening. No claims means all. A low step cap shows a loop sooner."""
-
-    claims: str
-    runs: int
-    max_steps: int | None = None
-
-
-SLIP_RUNGS = [
-    Rung("S1 S2 S3 S9 S11", 1),
-    Rung("S1 S2 S3 S9 S11 S7 S12", 1),
-    Rung("", 2),
-]
-RUNGS = {
-    "lanzi1999_v2": SLIP_RUNGS,
-    "lanzi1999_departure_v2": SLIP_RUNGS,
-    "lanzi1998": [
-        Rung("M3 M7 M11", 1, 50),
-        Rung("M3 M5 M7 M11 M12 M13", 2, 200),
-        Rung("", 3),
-    ],
-    "lanzi1998_departure": [Rung("M7", 2, 50), Rung("M7 M11 M13", 4, 50), Rung("", 6)],
+BASES = {1999: "lanzi1999_v2", 1998: "lanzi1998"}
+# The best of about 90 readings in a first trial, on seeds from 5000 up.
+ROOMY: Choices = {
+    "population_counts": "distinct",
+    "child_experience": 0,
+    "child_start": "parents",
+    "ga_clock": "all_steps",
+    "wildcards": 0.05,
+    "noise_start": "least_error",
+    "inherited_noise": 0.25,
 }
-HEAT_SIZE, HEAT_SEED, HEAT_RUNS = 7, 3000, 6
-FINALISTS, FINAL_SEED, FINAL_RUNS = 3, 4000, 30
-VALUES_OF_1999 = {"beta": 0.2, "gamma": 0.71, "ga_threshold": 25}
-WORTH_A_CHANGE = 0.02  # a smaller gain in distance is chance
-LOST = 3.0  # times the optimum
-ONE_IN, RIVALS = (
-    {1999: 4, 1998: 6},
-    30,
-)  # of the latest 30 readings at a rung, the best one in so many goes on
+# What did best at S7 and S8, which it left open, in trials on seeds from 1000 up.
+SOURCED: Choices = ROOMY | {
+    "child_start": "population",
+    "ga_clock": "learning_steps",
+    "deletion_experience": 5,
+    "initial_prediction": 10.0,
+}
+LIKE_1999: Choices = {
+    name: value
+    for name, value in vars(XCS.preset(BASES[1999], **ROOMY)).items()
+    if name in OPEN_CHOICES[1998]
+} | {"internal_action_wildcards": 0.3, "specify_in_tests": True}
+FINALISTS: dict[int, list[Choices]] = {1999: [SOURCED, ROOMY], 1998: [{}]}
+STARTS = {1999: [], 1998: [{"population_counts": "distinct"}, LIKE_1999]}
+# In the order of judging. A climb leaves out the claims after the bar. M6 is slow, and
+# lanzi1998 meets it, so leaving it out can only favour a challenger.
+CLAIMS = {
+    1999: "S8 S2 S11 S3 S1 S12 S7 | S6 S9 S10 S5 S4 S15",
+    1998: "M13 M3 M4 M5 M7 M2 M8 M11 M12 M14 | M9 M10 M1",
+}
+# The mazes from the cheapest up, and the runs that a climb makes in each.
+RUNS = {"Woods1": 60, "Maze4": 16, "Woods101": 10, "Woods102": 4, "Maze7": 8}
+CLIMB_SEED, FINAL_SEED, FINAL_RUNS = 1000, 4000, 200
+CHANCE = {1999: 0.002, 1998: 0.2}  # a smaller difference in distance is no evidence
 
 
-def fitted_claims(preset: str) -> list[Claim]:
-    """The 1998 departure is to cure the failures, so it is fitted to the successes."""
-    claims = [each for each in claims_of(preset) if each.is_fitted]
-    return [
-        each
-        for each in claims
-        if preset != "lanzi1998_departure" or each.kind == SUCCESS
-    ]
+@lru_cache(maxsize=12)
+def _run(learner: Any, maze: Any, schedule: Any, *more: int) -> Result:
+    seed, record_steps, runs = more
+    return run_job(Job(learner, maze, schedule, seed, record_steps), runs)
 
 
-def year_of(preset: str) -> int:
-    return claims_of(preset)[0].year
+@Memory(HERE / "journals", verbose=0).cache  # type: ignore[untyped-decorator]
+def measured(
+    name: str, number: int, choices: Choices, seed: int, runs: int
+) -> tuple[float, float, float]:
+    """A part's value, its distance, and its mean distance over the bootstrap."""
+    reading = Reading(BASES[claim(name).year], seed, changes=choices)
+    part = claim(name).parts[number]
+    values = []
+    for label, measure in part.samples:
+        job = reading.job(claim(name).experiments[label])
+        result = _run(job.learner, job.maze, job.schedule, seed, job.record_steps, runs)
+        values.append(measure.of(result))
+    found = part.measure(values, seed)
+    likely = part.criterion.distance(found.draws, runs)
+    return found.value, found.distance, float(pd.Series(likely).fillna(0).mean())
 
 
-def searched(preset: str) -> dict[str, tuple[Any, ...]]:
-    return {
-        name: each
-        for name, each in OPEN_CHOICES[preset].items()
-        if name not in FIXED[preset]
-    }
+@dataclass
+class Search:
+    year: int
+    rows: list[Choices] = field(default_factory=list)
 
+    def parts(self, is_final: bool) -> Iterator[tuple[str, int, int]]:
+        """Each part's claim and number, and its runs."""
+        climbed, others = CLAIMS[self.year].split("|")
+        for maze, runs in RUNS.items():
+            for name in (climbed + others * is_final).split():
+                for number, part in enumerate(claim(name).parts):
+                    label, _ = part.samples[0]
+                    if claim(name).experiments[label].maze.name == maze:
+                        yield name, number, FINAL_RUNS if is_final else runs
 
-def judge(
-    scores: Scores, preset: str, choices: Mapping[str, Any], seed: int, rung: Rung
-) -> Iterator[Judgement]:
-    """The claims in Maze4 cost most, and come last."""
-    claims = [CLAIMS[name] for name in rung.claims.split()] or fitted_claims(preset)
-    reading = Reading(
-        preset,
-        seed,
-        rung.runs,
-        {"max_steps": rung.max_steps},
-        {**FIXED[preset], **choices},
-    )
-    # M13 is cheap and counts runs, so it gets more of them in the screening too.
-    more = replace(reading, runs=4 * rung.runs if rung.runs < 8 else rung.runs)
-    for each in sorted(claims, key=lambda each: (each.name == "M13", uses_maze4(each))):
-        yield each.decide(
-            scores.values(each, more if each.name == "M13" else reading), preset, seed
-        )
+    def settings(self, choices: Choices) -> Choices:
+        learner = XCS.preset(BASES[self.year], **choices)
+        return {name: getattr(learner, name) for name in OPEN_CHOICES[self.year]}
 
+    def judge(
+        self, choices: Choices, seed: int, limits: Iterable[float] = ()
+    ) -> list[float]:
+        """The running sum of its parts' distances, or nothing once past a limit.
 
-def uses_maze4(claim: Claim) -> bool:
-    return any(each.maze.name == "Maze4" for each in claim.experiments.values())
+        A climb has few runs, so it takes the mean over the bootstrap, which also sees
+        a narrow margin.
+        """
+        is_final = seed == FINAL_SEED
+        row = {"seed": seed, **self.settings(choices), "distance": 0.0}
+        self.rows.append(row)
+        sums: list[float] = []
+        parts = zip(self.parts(is_final), chain(limits, repeat(inf)), strict=False)
+        for (name, number, runs), limit in parts:
+            value, distance, likely = measured(name, number, choices, seed, runs)
+            row[f"{name}.{number + 1}"] = value
+            row["distance"] += distance if is_final else likely
+            sums.append(row["distance"])
+            row["behind"] = sums[-1] > limit
+            if row["behind"]:
+                break
+        self.save()
+        return [] if row["behind"] else sums
 
+    def climb(self, start: Choices, seed: int) -> tuple[float, Choices]:
+        """Try every other word, and the next number on either side, of each choice."""
+        chance = CHANCE[self.year]
+        leader = self.settings(start)
+        best = self.judge(leader, seed)
+        for name, readings in OPEN_CHOICES[self.year].items():
+            here = readings.index(leader[name])
+            for place, reading in enumerate(readings):
+                if place != here and (type(reading) is str or abs(place - here) == 1):
+                    entrant = leader | {name: reading}
+                    sums = self.judge(entrant, seed, [each + chance for each in best])
+                    if sums and sums[-1] < best[-1] - chance:
+                        leader, best = entrant, sums
+        return best[-1], leader
 
-def summary(judgements: Sequence[Judgement]) -> dict[str, Any]:
-    return {
-        "distance": round(sum(each.distance for each in judgements), 4),
-        "replicated": sum(each.verdict == REPLICATED for each in judgements),
-        **{
-            each.claim.name: " ".join(f"{part.value:.3f}" for part in each.parts)
-            for each in judgements
-        },
-    }
+    def final(self, leader: Choices, *others: Choices) -> Choices:
+        """Another must be clearly nearer, and a sourced choice not clearly further."""
+        chance = CHANCE[self.year]
+        best = self.judge(leader, FINAL_SEED)
+        for entrant in others:
+            if sums := self.judge(entrant, FINAL_SEED, repeat(best[-1] - chance)):
+                leader, best = entrant, sums
+        for name, (sourced, _) in SOURCES.items():
+            if self.year == 1999 and self.settings(leader)[name] != sourced:
+                entrant = leader | {name: sourced}
+                if self.judge(entrant, FINAL_SEED, repeat(best[-1] + chance)):
+                    leader = entrant
+        return self.settings(leader)
 
-
-def standing(judgements: Sequence[Judgement]) -> float:
-    """The distance. Readings that meet every rule come below 0, by their margin."""
-    if distance := round(sum(each.distance for each in judgements), 4):
-        return distance
-    parts = [part for each in judgements for part in each.parts]
-    return -min(
-        min(part.value - part.criterion.low, part.criterion.high - part.value)
-        for part in parts
-    )
-
-
-def loops_from_the_start(
-    preset: str, choices: Mapping[str, Any], seed: int
-) -> dict[str, Any] | None:
-    """The measurements of a reading that is lost in Woods102, and would be slow."""
-    brief = {"problems": 2000, "final_tests": 100, "max_steps": 30}
-    reading = Reading(preset, seed, 1, brief, {**FIXED[preset], **choices})
-    found = CLAIMS["M7"].decide(Scores().values(CLAIMS["M7"], reading), preset, seed)
-    return summary([found]) if found.parts[0].value > LOST else None
-
-
-def open_study(preset: str, stage: str, **options: Any) -> optuna.Study:
-    (HERE / "journals").mkdir(exist_ok=True)
-    storage = JournalStorage(
-        JournalFileBackend(str(HERE / "journals" / f"{preset}.log"))
-    )
-    return optuna.create_study(
-        study_name=stage, storage=storage, load_if_exists=True, **options
-    )
-
-
-def finished(study: optuna.Study) -> list[optuna.trial.FrozenTrial]:
-    return study.get_trials(
-        deepcopy=False, states=(TrialState.COMPLETE, TrialState.PRUNED)
-    )
-
-
-def goes_on(study: optuna.Study, rung: int, rank: float, one_in: int) -> bool:
-    """Optuna's pruners compare with all earlier readings, and pass most later ones."""
-    rivals = [
-        each.intermediate_values[rung]
-        for each in finished(study)
-        if rung in each.intermediate_values
-    ]
-    return len(rivals) < 3 or rank <= float(np.quantile(rivals[-RIVALS:], 1 / one_in))
-
-
-def screen(preset: str, readings: int) -> optuna.Study:
-    """Each reading has a seed of its own."""
-
-    def distance(trial: optuna.Trial) -> float:
-        choices = {
-            name: trial.suggest_categorical(name, each)
-            for name, each in searched(preset).items()
-        }
-        scores = Scores()
-        if "1998" in preset and (
-            brief := loops_from_the_start(preset, choices, FIRST_SEED + trial.number)
-        ):
-            trial.set_user_attr(
-                "row", {"seed": FIRST_SEED + trial.number, "runs": 1, **brief}
-            )
-            raise optuna.TrialPruned
-        for number, rung in enumerate(RUNGS[preset]):
-            judgements = list(
-                judge(scores, preset, choices, FIRST_SEED + trial.number, rung)
-            )
-            found, rank = summary(judgements), standing(judgements)
-            trial.set_user_attr(
-                "row", {"seed": FIRST_SEED + trial.number, "runs": rung.runs, **found}
-            )
-            trial.report(rank, number)
-            if rung is not RUNGS[preset][-1] and not goes_on(
-                study, number, rank, ONE_IN[year_of(preset)]
-            ):
-                raise optuna.TrialPruned
-        return rank
-
-    study = open_study(preset, "screening")
-    for choices in STARTING_POINTS[preset]:
-        study.enqueue_trial(choices, skip_if_exists=True)
-    while (done := len(finished(study))) < readings:
-        study.sampler = optuna.samplers.TPESampler(
-            seed=FIRST_SEED + done, n_startup_trials=15, multivariate=True
-        )
-        study.optimize(distance, n_trials=min(10, readings - done))
-    return study
-
-
-class Contest:
-    """All claims for every entrant, on the same seed. Several stages may share one."""
-
-    def __init__(self, preset: str, seed: int, runs: int) -> None:
-        self.preset, self.seed, self.runs, self.scores = preset, seed, runs, Scores()
-
-    def judgements(self, choices: Mapping[str, Any]) -> Iterator[Judgement]:
-        return judge(self.scores, self.preset, choices, self.seed, Rung("", self.runs))
-
-    def enter(
-        self,
-        stage: str,
-        choices: Mapping[str, Any],
-        rival: Mapping[str, Any] | None = None,
-    ) -> optuna.trial.FrozenTrial:
-        """A distance only grows, so an entrant stops once clearly behind `rival`."""
-        study = open_study(self.preset, stage)
-        if not any(trial.params == choices for trial in finished(study)):
-            to_beat = distance_draws(self.judgements(rival)) if rival else np.inf
-            found, behind = [], False
-            for judgement in self.judgements(choices):
-                found.append(judgement)
-                if behind := bool(
-                    rival and interval(distance_draws(found) - to_beat)[0] > 0
-                ):
-                    break
-            row = {
-                "seed": self.seed,
-                "runs": self.runs,
-                "clearly_behind": behind,
-                **summary(found),
-            }
-            shape: dict[str, Any] = {
-                name: CategoricalDistribution(each)
-                for name, each in searched(self.preset).items()
-            }
-            study.add_trial(
-                optuna.create_trial(
-                    params=dict(choices),
-                    distributions=shape,
-                    value=standing(found),
-                    user_attrs={"row": row},
-                )
-            )
-        return next(trial for trial in finished(study) if trial.params == choices)
-
-    def hold(self, stage: str, entrants: Sequence[Mapping[str, Any]]) -> optuna.Study:
-        for choices in entrants:
-            self.enter(stage, choices)
-        return open_study(self.preset, stage)
-
-
-def with_sources(
-    contest: Contest, winner: Choices, others: Sequence[Choices]
-) -> Choices:
-    """The closest reading with every sourced choice that is not clearly further.
-
-    Choices interact, so a sourced one that fails is tried in the `others` that had it.
-    """
-
-    def keeps_up(choices: Choices) -> bool:
-        """One collapsed run makes an interval useless, so there is a limit too."""
-        row = contest.enter("sources", choices, winner).user_attrs["row"]
-        least = contest.enter("final", winner).user_attrs["row"]["distance"]
-        return bool(
-            not row["clearly_behind"] and row["distance"] <= least + max(least, 0.1)
-        )
-
-    chosen, kept = winner, Choices()
-    for name in CONTESTED:
-        wanted = {**kept, name: SOURCES[name][0]}
-        tries = [
-            chosen | wanted,
-            *(each | wanted for each in others if each[name] == wanted[name]),
-        ]
-        if found := next(
-            (each for each in tries if each == chosen or keeps_up(each)), None
-        ):
-            chosen, kept = found, wanted
-    refitted = [chosen, *(each | kept for each in others)]
-    entrants = [
-        each for place, each in enumerate(refitted) if each not in refitted[:place]
-    ][: 1 + FINALISTS]
-    distances = {
-        contest.enter("sources", each, winner).values[0]
-        + WORTH_A_CHANGE * (each != chosen): each
-        for each in filter(keeps_up, entrants)
-    }
-    return distances[min(distances)]
-
-
-def leaders(study: optuna.Study, count: int) -> list[dict[str, Any]]:
-    complete = study.get_trials(states=(TrialState.COMPLETE,))
-    return [
-        trial.params
-        for trial in sorted(complete, key=lambda trial: trial.values)[:count]
-    ]
-
-
-def consensus(readings: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """The commonest reading of each choice, which owes nothing to one lucky seed."""
-    columns = {name: [each[name] for each in readings] for name in readings[0]}
-    return {name: max(values, key=values.count) for name, values in columns.items()}
-
-
-def table(studies: Sequence[optuna.Study]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"stage": study.study_name, **trial.params, **trial.user_attrs["row"]}
-        for study in studies
-        for trial in finished(study)
-    )
+    def save(self) -> None:
+        path = HERE / "results" / f"search_{self.year}.csv"
+        pd.DataFrame(self.rows).to_csv(path, index=False, float_format="%.4g")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Search a preset's open choices.")
-    parser.add_argument("preset", choices=OPEN_CHOICES)
-    parser.add_argument(
-        "--screen-only", action="store_true", help="stop before the heats"
-    )
-    given = parser.parse_args()
-    preset = given.preset
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    parser = argparse.ArgumentParser(description="Search a paper's open choices.")
+    parser.add_argument("year", type=int, choices=BASES)
+    search = Search(parser.parse_args().year)
     warnings.simplefilter("ignore", DistantFoodWarning)
-    screening = screen(preset, READINGS[year_of(preset)])
-    if given.screen_only:
-        return
-    entrants = [
-        consensus(leaders(screening, 2 * HEAT_SIZE)),
-        *leaders(screening, HEAT_SIZE),
-    ]
-    heats = Contest(preset, HEAT_SEED, HEAT_RUNS).hold("heats", entrants)
-    finalists = leaders(heats, FINALISTS)
-    if (
-        preset == "lanzi1998"
-    ):  # its parameters leave the later paper's values only for a clear gain
-        finalists.append(finalists[0] | VALUES_OF_1999)
-    contest = Contest(preset, FINAL_SEED, FINAL_RUNS)
-    final = contest.hold("final", finalists)
-    chosen = final.best_params
-    if year_of(preset) == 1999:
-        chosen = with_sources(contest, chosen, leaders(heats, HEAT_SIZE))
-    stages = [open_study(preset, "sources"), final, heats, screening]
-    (HERE / "results").mkdir(exist_ok=True)
-    table(stages).to_csv(HERE / "results" / f"{preset}.csv", index=False)
-    print(FIXED[preset] | chosen)
+    starts = enumerate(STARTS[search.year], CLIMB_SEED)
+    climbs = [search.climb(start, seed) for seed, start in starts]
+    leaders = [leader for _, leader in sorted(climbs, key=lambda climb: climb[0])]
+    print(search.final(*FINALISTS[search.year], *leaders[:1]))
 
 
 if __name__ == "__main__":

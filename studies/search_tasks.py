@@ -1,4 +1,4 @@
-"""The searches behind notebook 20: python -m studies.search_tasks
+"""The searches for settings in tasks: python -m studies.search_tasks
 
 Each tries the values of one setting at a time, and keeps the best. The preset
 `gymnasium` is scored by the least share of the gap from a random policy to the optimum
@@ -10,6 +10,7 @@ writes every trial to results/search_tasks.csv.
 import json
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -18,10 +19,23 @@ from joblib import Parallel, delayed
 
 import xcs_core as xc
 
-from .tasks import LAKES, ON_THE_ICE, SEEN, TRIALS
 from .toy_text import Tabled, yardsticks
 
 SEED = 1000
+TRIALS = Path(__file__).parent / "results/search_tasks.csv"
+LAKES = ("FrozenLake-v1", "FrozenLake8x8-v1")
+ON_THE_ICE = {
+    "XCS": xc.XCS(wildcards=0.1),
+    "XCSμ": xc.XCS(wildcards=0.1, estimate_noise=True),
+    "Q-learning": xc.QLearning(),
+}
+# Each environment's γ, population and number of problems.
+SEEN = {
+    "FrozenLake-v1": (0.99, 800, 30_000),
+    "CliffWalking-v1": (0.99, 1600, 3000),
+    "Taxi-v4": (0.95, 16_000, 15_000),
+    "Blackjack-v1": (1.0, 4000, 150_000),
+}
 START = xc.XCS.preset("slippery", learning_step_limit=0)
 # The first value of each is where a search starts.
 FOR_THE_PRESET: dict[str, tuple[Any, ...]] = {
@@ -89,8 +103,7 @@ def search(
 
 def main() -> None:
     found = {"gymnasium": search(of_the_preset, FOR_THE_PRESET)}
-    for label, (preset, changes) in ON_THE_ICE.items():
-        learner = xc.XCS.preset(preset, **changes) if preset else xc.QLearning()
+    for label, learner in ON_THE_ICE.items():
         found[label] = search(partial(on_the_ice, learner), FOR_THE_ICE)
     rows = [(label, *trial) for label in found for trial in found[label].items()]
     table = pd.DataFrame(rows, columns=["learner", "changes", "share closed"])

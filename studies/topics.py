@@ -2,8 +2,9 @@
 
 SETTINGS_BY_TOPIC = {
     "first": """
-        population_size beta gamma exploration_rate error_threshold wildcards
-        ga_threshold mutation_rate ga_subsumption estimate_noise memory_bits specify
+        population_size population_counts beta gamma exploration_rate error_threshold
+        wildcards ga_threshold mutation_rate ga_subsumption estimate_noise memory_bits
+        specify
     """,
     "exploring": "learning_step_limit untried_action_rate random_ties",
     "updates": """

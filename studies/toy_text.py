@@ -81,14 +81,6 @@ def yardsticks(name: str, **options: Any) -> tuple[float, float]:
     return task.exact_return(every_action, fmean), task.exact_return(every_action)
 
 
-def yardsticks_in_gymnasium(name: str, **options: Any) -> tuple[float, float]:
-    """The same for the original, which differs from its table only in Blackjack."""
-    random, best = yardsticks(name, **options)
-    if name.startswith("Blackjack"):  # a random policy keeps half of its naturals
-        return random + _worth_of_naturals() / 2, best + _worth_of_naturals()
-    return random, best
-
-
 def _wheel(items: Iterable[tuple[float, Any]]) -> tuple[list[float], list[Any]]:
     chances, things = zip(*items, strict=True)
     return list(accumulate(chances))[:-1], list(things)
@@ -111,12 +103,6 @@ def _against_dealer(mine: int, total: int, is_soft: bool) -> dict[float, float]:
         for reward, each in _against_dealer(mine, *_add(total, is_soft, card)).items():
             chances[reward] += chance * each
     return chances
-
-
-def _worth_of_naturals() -> float:
-    """21 in two cards wins against a dealer's 21 in more, where the table draws."""
-    natural = 2 * CARDS[1] * CARDS[10]
-    return natural * (_against_dealer(21, 0, False)[0.0] - natural)
 
 
 def _blackjack() -> tuple[Table, dict[Any, float]]:

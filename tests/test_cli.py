@@ -22,7 +22,7 @@ from xcs_core.cli.kernel import NotebookError, shared_cache
 from xcs_core.cli.output import LEDGER, LOCK, OutputFolder
 from xcs_core.cli.tables import update_tables
 
-REAL_NOTEBOOKS = bundle.FOLDER
+REAL_NOTEBOOKS = bundle.NOTEBOOKS
 REAL_NAMES = bundle.NAMES
 COMMAND = [sys.executable, "-m", "xcs_core"]
 PRELUDE = """
@@ -80,7 +80,7 @@ def bundled(tmp_path, monkeypatch):
         "judge('S1', runs=runs)",
         parameters="runs = 30\nslip = None  # ε = 0",
     )
-    monkeypatch.setattr(bundle, "FOLDER", folder)
+    monkeypatch.setattr(bundle, "NOTEBOOKS", folder)
     monkeypatch.setattr(bundle, "NAMES", ["01_first", "02_second"])
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("XCS_CORE_CACHE", raising=False)
@@ -270,7 +270,7 @@ def test_notebooks_restores_what_is_missing_and_keeps_what_was_edited(bundled, c
 
 
 def test_every_link_in_a_copy_stays_within_it(monkeypatch):
-    monkeypatch.setattr(bundle, "FOLDER", REAL_NOTEBOOKS)
+    monkeypatch.setattr(bundle, "NOTEBOOKS", REAL_NOTEBOOKS)
     monkeypatch.setattr(bundle, "NAMES", REAL_NAMES)
     assert main(["notebooks", "copy"]) == 0
     files = {path.resolve() for path in Path("copy").rglob("*.*")}
@@ -278,11 +278,12 @@ def test_every_link_in_a_copy_stays_within_it(monkeypatch):
     linked = {
         (file.parent / target).resolve()
         for file in files
-        if file.suffix != ".png"
+        if file.suffix in (".md", ".ipynb")
         for target in link.findall(file.read_text("utf-8"))
     }
     assert Path("copy/docs/choices.md").resolve() in linked
     assert linked <= files
+    assert contents("copy/data") == contents(REAL_NOTEBOOKS / "data")
 
 
 def test_a_claim_runs_alone_and_a_grid_of_slips_gathers_into_one_table(capsys):
@@ -290,14 +291,15 @@ def test_a_claim_runs_alone_and_a_grid_of_slips_gathers_into_one_table(capsys):
         arguments = f"s11 --html -p slip {slip} -p runs 5 -p problems 60"
         assert reproduce(arguments, f"out/{slip}") == 0
     parts = pd.concat(map(pd.read_csv, Path("out").glob("*/claim_parts.csv")))
-    assert parts.groupby(["slip", "preset"]).size().tolist() == [2] * 4
+    assert parts.groupby(["slip", "preset"]).size().tolist() == [2, 2]
     assert parts["value"].between(parts["low"], parts["high"]).all()
     rows = read_table("out/0.4/claims.csv", "claim", "verdict", "slip", "runs")
     assert rows == [("S11", "not applicable", "0.4", "5")]
     assert Path("out/0.4/figures/S11.png").exists()
-    panels = pd.read_csv("out/0.4/figures/S11.csv")["panel"]
-    assert set(panels) == {"as stated", "with the departure"}
+    assert set(parts["preset"]) == {"lanzi1999_v3"}
     printed = capsys.readouterr().out
+    assert "Published, on 1000 runs: replicated. Here, on 5: not applicable." in printed
+    assert "XCSμ: slip 0.4, not slip 0.5" in printed
     assert "A claim has no web page" in printed
     assert str(Path("out/0.4/figures/S11.png").resolve()) in printed
 
@@ -375,7 +377,7 @@ def test_claims_are_in_reading_order_and_text_is_never_a_formula(tmp_path):
     assert rows[0] == {
         "claim": "S2",
         "verdict": "",
-        "departure_verdict": "",
+        "published_verdict": "",
         "maze": "'=1+1",
         "gain": "-0.5",
     }

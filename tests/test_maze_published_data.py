@@ -1,12 +1,15 @@
 """Other people's maze files and action values, from the folder XCS_OUTSIDE_DATA."""
 
+import ast
 import csv
 import os
+import re
 from pathlib import Path
 
+import nbformat
 import pytest
 
-from studies.published import PUBLISHED
+from xcs_core.files import NOTEBOOKS
 from xcs_core.mazes import action_values, load_maze, optimal_steps
 
 FOLDER = os.environ.get("XCS_OUTSIDE_DATA", "")
@@ -64,15 +67,12 @@ def test_the_benchmarks_mazes_are_the_bundled_ones():
 def test_the_benchmarks_figures_are_quoted_rightly_and_its_optima_are_ours():
     with Path(FOLDER, "benchmark", "published-best.csv").open(newline="") as file:
         rows = {row["maze"]: row for row in csv.DictReader(file)}
-    assert rows.keys() == PUBLISHED.keys()
+    cells = nbformat.read(NOTEBOOKS / "14_benchmark.ipynb", 4).cells
+    code = "\n".join(cell.source for cell in cells)
+    quoted = ast.literal_eval(re.search("PUBLISHED = ({.*?})", code, re.DOTALL)[1])
+    assert rows.keys() == quoted.keys()
     for name, row in rows.items():
-        assert PUBLISHED[name] == (
-            float(row["listed_optimum"]),
-            float(row["best_no_slip"]),
-            row["no_slip_by"].replace(",", " ").split()[0],
-            float(row["best_slip_025"]),
-            row["slip_025_by"].replace(",", " ").split()[0],
-        )
+        assert quoted[name] == (float(row["best_no_slip"]), float(row["best_slip_025"]))
         assert optimal_steps(load_maze(name)) == pytest.approx(
             float(row["exact_optimum"]), abs=5e-5
         )

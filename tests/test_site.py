@@ -163,11 +163,3 @@ def test_on_a_phone_a_figure_grows_and_the_drawer_closes(page):
     page.locator("button.secondary-toggle:visible").click()
     page.locator("dialog[open] a", has_text="Limits").click()
     assert not page.locator("dialog[open]").count()
-
-
-@pytest.mark.parametrize(("place", "words"), [(0, "30% flipped"), (1, "b = 3")])
-def test_the_sliders_beyond_the_mazes_show_one_position(page, place, words):
-    visit(page, next(name for name in PAGES if "/20_" in name))
-    slider = page.locator(".bars-slider").nth(place)
-    slider.locator("input").press("End")
-    assert words in slider.locator("figure:visible").inner_text()

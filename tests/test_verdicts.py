@@ -9,23 +9,21 @@ import pytest
 from scipy import stats
 
 import xcs_core as xc
-from studies.designs import STRIPS, strip_maze
-from studies.open_choices import OPEN_CHOICES
 from xcs_core import measures
+from xcs_core.notebook.show import of_claims
 from xcs_core.replication import CLAIMS
-from xcs_core.replication.claims import Judgement, run_experiments
+from xcs_core.replication.choices import OPEN_CHOICES
+from xcs_core.replication.claims import Judgement
 from xcs_core.replication.criteria import BEATS, EQUALS, FAILS, MOST, OPTIMAL, above
 from xcs_core.replication.parts import Measure, Part, ratio
-from xcs_core.replication.readings import Reading
-from xcs_core.replication.scores import Scores, on_other_seeds, pooled
 
 BRIEF = {"problems": 150, "final_tests": 40, "max_steps": 20}
 
 
 def measured(criterion, values):
-    return Part("", criterion, [("a", Measure("", None, least=-np.inf))]).measure(
-        [np.array(values, float)], 0
-    )
+    return Part(
+        "", "It takes {} steps", criterion, [("a", Measure("", None, least=-np.inf))]
+    ).measure([np.array(values, float)], 0)
 
 
 @pytest.mark.parametrize(
@@ -200,15 +198,49 @@ def test_what_is_missing_is_named(s11):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("name", CLAIMS)
-def test_wide_studies_measure_what_a_claim_measures(name):
-    claim, scores = CLAIMS[name], Scores()
-    reading = Reading(claim.presets[0], 3, 3, BRIEF)
-    direct = claim.judge(run_experiments(claim, reading, None))
-    stored = claim.decide(scores.values(claim, reading), reading.preset, reading.seed)
-    assert len(direct.parts) == len(claim.parts)
-    assert [part.value for part in stored.parts] == pytest.approx(
-        [p.value for p in direct.parts], 1e-5, nan_ok=True
+def test_every_part_of_a_claim_is_measured_and_put_into_words(name):
+    claim = CLAIMS[name]
+    judgement = claim.judge(claim.run(2, 3, **BRIEF))
+    assert len(judgement.parts) == len(claim.parts)
+    for part in judgement.parts:
+        assert f"{part.value:z.2f}" in part.sentence()
+
+
+def test_a_finding_says_what_was_measured_and_calls_a_notable_bound_one():
+    part = measured(OPTIMAL, [1, 1.5])
+    assert part.sentence() == "It takes 1.25 steps; optimal is at most 1.05."
+    seldom, often = (
+        replace(part, bound="≥", capped_shares=(share,)) for share in (0.009, 0.01)
     )
+    assert (seldom.in_words, often.in_words) == ("1.25", "at least 1.25")
+    assert seldom.shown(2) == "≥ 1.25"
+    assert BEATS.in_words == "the claim needs under 1"
+
+
+def test_a_verdict_stands_beside_the_published_one(s11, monkeypatch):
+    shown = []
+    monkeypatch.setattr(
+        of_claims, "show_with_tables", lambda text, **_: shown.append(text)
+    )
+    xc.show.verdict(xc.claim("S11"), s11)
+    ratio = s11["XCSμ"].final_steps().mean() / s11["Q-learning"].final_steps().mean()
+    assert "Published, on 1000 runs: **replicated**." in shown[0]
+    assert "Here, on 5, with lanzi1999_departure: **replicated**." in shown[0]
+    assert f"XCSμ takes {ratio:.2f} times Q-learning's steps (published: " in shown[0]
+
+
+def test_a_claim_runs_with_a_readers_changes_and_keeps_its_own():
+    changes = {"slip": 0.2, "mutation": "niche", "estimate_noise": False, **BRIEF}
+    results = xc.claim("S11").run(1, **changes)
+    assert results["XCSμ"].learner == xc.XCS.preset(
+        "lanzi1999_v3", population_size=400, mutation="niche", estimate_noise=True
+    )
+    assert {max(each.maze.slips) for each in results.values()} == {0.2}
+    assert {each.schedule for each in results.values()} == {xc.Schedule(**BRIEF)}
+    with pytest.raises(TypeError, match="no setting 'mutatoin'"):
+        xc.claim("S11").run(1, mutatoin="niche")
+    with pytest.raises(TypeError, match="S1 has no parameter 'slip'"):
+        xc.claim("S1").run(1, slip=0.3)
 
 
 def test_measures_of_an_optimal_policy():
@@ -218,13 +250,6 @@ def test_measures_of_an_optimal_policy():
     assert measures.move_shares(result, [(1, 5)]).E[0] == 1
     assert measures.rules_needed(result.agent()) == 26
     assert measures.missing_moves(result) == measures.generality(result) == 0
-
-
-@pytest.mark.parametrize(
-    ("strip", "cells"), list(zip(STRIPS, (3, 3, 5, 6), strict=True))
-)
-def test_the_strips(strip, cells):
-    assert np.count_nonzero(strip_maze(0.5, strip).slips) == cells
 
 
 STATED_1999 = {
@@ -251,6 +276,7 @@ ONE_STEP = {
 @pytest.mark.parametrize(
     ("name", "kept"),
     [
+        ("lanzi1999_v3", STATED_1999 | ONE_STEP),
         ("lanzi1999_v2", STATED_1999 | ONE_STEP),
         (
             "lanzi1999_departure_v2",
@@ -263,9 +289,14 @@ ONE_STEP = {
 def test_a_preset_keeps_what_its_paper_states(name, kept):
     preset = vars(xc.XCS.preset(name))
     assert preset == preset | kept | {"population_size": 1600, "register": "rules"}
-    assert all(
-        preset[choice] in readings for choice, readings in OPEN_CHOICES[name].items()
-    )
+
+
+@pytest.mark.parametrize("name", ["S1", "M1"])
+def test_a_papers_preset_is_one_of_its_readings(name):
+    claim = xc.claim(name)
+    preset = vars(xc.XCS.preset(claim.preset))
+    for choice, readings in OPEN_CHOICES[claim.year].items():
+        assert preset[choice] in readings
 
 
 def test_results_from_different_seeds_get_no_verdict(s11):
@@ -283,15 +314,11 @@ def test_a_plain_learner_with_the_papers_settings_gets_no_verdict(s11):
     assert xc.claim("S11").judge(s11 | {"XCS": disguised}).verdict == "not applicable"
 
 
-def test_a_claim_runs_todays_preset_and_pools_only_the_published_seed():
+@pytest.mark.parametrize("preset", [None, "lanzi1999", "lanzi1999_departure_v2"])
+def test_a_claim_runs_todays_preset_and_judges_every_released_one(preset):
     claim = xc.claim("S9")
-    judgement = claim.judge(claim.run())
-    together, others = pooled(judgement), on_other_seeds(judgement)
-    assert (judgement.preset, together.runs) == ("lanzi1999_v2", 90)
-    assert together.parts[0].value == pytest.approx(
-        np.mean([each.parts[0].value for each in (judgement, *others)])
-    )
-    assert pooled(claim.judge(claim.run(runs=5))) is None
+    judgement = claim.judge(claim.run(runs=1, preset=preset))
+    assert (judgement.preset, judgement.differences) == (preset or "lanzi1999_v3", ())
 
 
 def test_the_split_of_a_rules_error_by_hand():
@@ -325,7 +352,7 @@ def test_blind_parents_are_known_by_their_code_and_not_by_their_name():
             return self.roulette(action_set, action_set.fitness)
 
     maze = xc.load_maze("maze4", slip=0.5)
-    settings = xc.XCS.preset("lanzi1999_v2", estimate_noise=True)
+    settings = xc.XCS.preset("lanzi1999_v3", estimate_noise=True)
     yardstick = {"Q-learning": xc.run(xc.QLearning(), maze, runs=1)}
 
     def differences(learner):
@@ -336,7 +363,7 @@ def test_blind_parents_are_known_by_their_code_and_not_by_their_name():
     assert "not written as BlindParents" in differences(BlindParents(settings))[0]
 
 
-@pytest.mark.parametrize("name", OPEN_CHOICES)
+@pytest.mark.parametrize("name", ["lanzi1999_v3", "lanzi1998", "lanzi1998_departure"])
 def test_a_papers_preset_names_its_schedule_too(name):
     tests = 2500 if "1998" in name else 0
     assert xc.Schedule.preset(name, problems=7) == xc.Schedule(

@@ -1,4 +1,4 @@
-"""Writing a file so that no crash leaves half of it."""
+"""Where the bundled files lie, and writing one so that no crash leaves half of it."""
 
 import os
 import uuid
@@ -6,6 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel has the notebooks and the docs inside the package, and a checkout beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
+NOTEBOOKS = _ROOT / "notebooks"
+DATA = NOTEBOOKS / "data"
+DOCS = _ROOT / "docs"
 
 
 @contextmanager

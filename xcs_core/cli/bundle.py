@@ -4,13 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..checks import suggestion
+from ..files import DOCS, NOTEBOOKS
 from .output import write_whole
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel has the notebooks and the docs inside the package, and a checkout beside it.
-_ROOT = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
-FOLDER = _ROOT / "notebooks"
-DOCS = _ROOT / "docs"
 # By name, since in a clone the folder may hold a reader's own notebooks too.
 NAMES = """
     00_overview 01_stochastic_xcs 02_error_floor 03_xcsmu_global 04_xcsmu_local
@@ -24,7 +20,7 @@ NAMES = """
 def find_notebooks(requests: Sequence[str] = ()) -> list[Path]:
     """Notebooks by path, name or beginning of a name. By default, all bundled ones."""
     if not requests:
-        return [FOLDER / f"{name}.ipynb" for name in NAMES]
+        return [NOTEBOOKS / f"{name}.ipynb" for name in NAMES]
     return list(dict.fromkeys(map(_find, requests)))
 
 
@@ -33,6 +29,8 @@ def copy_notebooks(folder: Path) -> None:
     for notebook in find_notebooks():
         content = notebook.read_bytes().replace(b"](../docs/", b"](docs/")
         _offer(content, folder / notebook.name)
+    for table in sorted(NOTEBOOKS.glob("data/*.*")):
+        _offer(table.read_bytes(), folder / "data" / table.name)
     for page in sorted(DOCS.glob("*.*")):
         content = page.read_bytes().replace(b"](../notebooks/", b"](../")
         _offer(content, folder / "docs" / page.name)
@@ -62,4 +60,4 @@ def _find(request: str) -> Path:
         raise ValueError(f"Unknown notebook {request!r}. {suggestion(name, NAMES)}")
     if len(matches) > 1:
         raise ValueError(f"{request!r} could mean any of: {', '.join(matches)}.")
-    return FOLDER / f"{matches[0]}.ipynb"
+    return NOTEBOOKS / f"{matches[0]}.ipynb"

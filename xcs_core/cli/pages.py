@@ -9,7 +9,8 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 
-from .bundle import DOCS, find_notebooks
+from ..files import DOCS
+from .bundle import find_notebooks
 from .output import OutputFolder
 
 

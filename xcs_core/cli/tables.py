@@ -13,7 +13,7 @@ Row = dict[str, Any]
 CLAIMS = "claims.csv"
 PARTS = "claim_parts.csv"
 _FIRST_COLUMNS = {
-    CLAIMS: ("claim", "verdict", "departure_verdict"),
+    CLAIMS: ("claim", "verdict", "published_verdict"),
     PARTS: ("claim", "preset", "part", "value"),
 }
 _PAPER_ORDER = {"S": 0, "M": 1}

@@ -2,4 +2,4 @@ from . import show as show
 from .panels import Panel as Panel, Snapshots as Snapshots
 from .parameters import check_parameters as check_parameters
 from .playground import Playground as Playground
-from .show.of_studies import wide_study as wide_study
+from .studies import stored_study as stored_study

@@ -26,8 +26,8 @@ GRID_HELP = """Write T for an obstacle, F for food and a dot for an empty cell.
 <style>.xcs-grid textarea {font-family: monospace}</style>"""
 # For each name of a learner: its label, its preset, and the changes to that.
 LEARNERS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "xcs": ("XCS", "lanzi1999_v2", {}),
-    "xcs_mu": ("XCSμ", "lanzi1999_v2", {"estimate_noise": True}),
+    "xcs": ("XCS", "lanzi1999_v3", {}),
+    "xcs_mu": ("XCSμ", "lanzi1999_v3", {"estimate_noise": True}),
     "xcsm": ("XCSM", "lanzi1998", {"memory_bits": 1}),
     "q_learning": ("Q-learning", Q_LEARNING, {}),
     "slippery": ("slippery preset", "slippery", {}),

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ..results.bootstrap import mean_and_interval
 from ..results.capping import percent
 from .grids import explain
-from .style import BLUE, GREY, INK, VERMILION, log_scale, steps_axis
+from .style import BLUE, GREY, INK, log_scale, steps_axis
 
 CAPPED = "a lower bound, with the share of tests capped"
 
@@ -33,21 +33,7 @@ def draw_dots(
         log_scale(ax, "x", most / least)
         ax.set_xlim(0.85 * min(least, 1), 1.2 * most)
     ax.set_xlabel(f"final steps ÷ {' or '.join(sorted(set(table['yardstick'])))}")
-    _name_rows(ax, rows, usual=1)
-
-
-def draw_changes(ax: Axes, table: pd.DataFrame) -> None:
-    """A row per variant: its `change`, between `low` and `high`."""
-    nearer = table["high"] < 0
-    further = table["low"] > 0
-    for rows, colour, label in (
-        (table[nearer], BLUE, "nearer"),
-        (table[~nearer & ~further], GREY, "no clear change"),
-        (table[further], VERMILION, "further"),
-    ):
-        ax.hlines(rows.index, rows["low"], rows["high"], color=colour, linewidth=2)
-        ax.plot(rows["change"], rows.index, "o", color=colour, ms=4.5, label=label)
-    _name_rows(ax, list(table["variant"]), usual=0)
+    _name_rows(ax, rows)
 
 
 def draw_estimates(
@@ -67,15 +53,12 @@ def draw_history(ax: Axes, runs: pd.DataFrame, title: str) -> None:
     ax.xaxis.set_major_formatter("{x:g}")
 
 
-def draw_against_slip(ax: Axes, table: pd.DataFrame, highest: float) -> pd.DataFrame:
-    """`table` has slip, series, colour, run, steps, capped and optimum.
-
-    Returns the numbers that it drew.
-    """
+def draw_against_slip(ax: Axes, table: pd.DataFrame) -> pd.DataFrame:
+    """`table` is a sweep's, with a colour. Returns the numbers that it drew."""
     tables = []
-    for label, series in table.groupby("series", sort=False):
+    for label, series in table.groupby("learner", sort=False):
         colour = series["colour"].iloc[0]
-        steps = series.pivot_table("steps", "run", "slip", dropna=False)
+        steps = series.pivot_table("final_steps", "run", "slip", dropna=False)
         mean, low, high = mean_and_interval(steps.to_numpy(), least=1)
         points = series.groupby("slip", as_index=False)[["capped"]].mean()
         points = points.assign(learner=str(label), mean=mean, low=low, high=high)
@@ -84,7 +67,8 @@ def draw_against_slip(ax: Axes, table: pd.DataFrame, highest: float) -> pd.DataF
         for point in points[points["capped"] > 0].to_dict("records"):
             place = point["slip"], point["mean"]
             ax.plot(*place, "^", color=colour, markersize=8)
-            _write_share(ax, point["capped"], place, colour, "data", ha="right")
+            side = "left" if point["slip"] == points["slip"].min() else "right"
+            _write_share(ax, point["capped"], place, colour, "data", ha=side)
         tables.append(points)
     if table["capped"].any():
         explain(ax, CAPPED, marker="^", color=GREY, markersize=7)
@@ -94,6 +78,7 @@ def draw_against_slip(ax: Axes, table: pd.DataFrame, highest: float) -> pd.DataF
     tables.append(best.rename("mean").reset_index().assign(learner="exact optimum"))
     ax.set(xlabel="slip", ylabel="final steps")
     ax.grid(axis="y")
+    highest = float(table["final_steps"].quantile(0.995))
     steps_axis(ax, best.min(), max(best.max(), highest))
     return pd.concat(tables)
 
@@ -128,7 +113,7 @@ def _write_share(
     )
 
 
-def _name_rows(ax: Axes, rows: list[str], usual: float) -> None:
-    ax.axvline(usual, color=INK, linestyle=":", linewidth=1)
+def _name_rows(ax: Axes, rows: list[str]) -> None:
+    ax.axvline(1, color=INK, linestyle=":", linewidth=1)
     ax.set(yticks=range(len(rows)), yticklabels=rows, ylim=(len(rows) - 0.5, -0.5))
     ax.grid(axis="y")

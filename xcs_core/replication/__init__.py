@@ -1,4 +1,4 @@
-"""The papers' experiments and claims, and the stored studies with their data."""
+"""The papers' experiments and claims, and the verdicts on them."""
 
 from ..checks import one_of
 from . import explanation_1999, paper_1998, paper_1999
@@ -15,7 +15,3 @@ def claim(name: str) -> Claim:
     if isinstance(name, str):
         name = name.strip().upper()
     return CLAIMS[one_of("claim", name, CLAIMS)]
-
-
-def claims_of(preset: str) -> list[Claim]:
-    return [each for each in CLAIMS.values() if preset.startswith(f"lanzi{each.year}")]

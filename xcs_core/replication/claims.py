@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -21,13 +22,13 @@ from ..runs.keeping import run_or_load, shared_folder
 from ..settings import LEARNER_PRESETS, Settings, changes
 from ..variants.base import source_of
 from .criteria import NOT_APPLICABLE, NOT_REPLICATED, NOT_TESTABLE, worst
-from .describing import bare_text
-from .parts import Measure, Measurement, Part
+from .fingerprints import outline
+from .parts import Measure, Measurement, Part, Values
 from .readings import (
     HIGH_SLIP,
     PRESETS,
-    PUBLISHED_RUNS,
     PUBLISHED_SEED,
+    USUAL_RUNS,
     Experiment,
     Reading,
 )
@@ -35,8 +36,6 @@ from .readings import (
 SUCCESS = "success"
 FAILURE = "failure"
 MECHANISM = "mechanism"
-# From an experiment's label and a measure to a number for each run.
-Values = Callable[[str, Measure], Floats]
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,8 +64,7 @@ class Claim:
         return 1999 if self.name.startswith("S") else 1998
 
     @property
-    def presets(self) -> tuple[str, str]:
-        """The paper's preset as stated, and its departure."""
+    def preset(self) -> str:
         return PRESETS[self.year]
 
     @property
@@ -89,14 +87,21 @@ class Claim:
 
     def run(
         self,
-        runs: int = PUBLISHED_RUNS,
+        runs: int = USUAL_RUNS,
         seed: int = PUBLISHED_SEED,
         *,
         preset: str | None = None,
+        **changes: Any,
     ) -> dict[str, Result]:
-        """The paper's experiment, by label. `preset` may name its departure."""
+        """The paper's experiment, as a result for each label.
+
+        `preset` may name another of the paper's presets. `changes` are the claim's
+        `parameters`, `max_steps`, or settings for every XCS in the experiment.
+        """
         whole_number("runs", runs, 1, RUNS)
-        reading = Reading(self._presets(preset)[0], seed, runs)
+        for name in {"slip", "memory_bits"} & changes.keys() - set(self.parameters):
+            raise TypeError(f"{self.name} has no parameter {name!r}.")
+        reading = Reading(self._presets(preset)[0], seed, runs, changes)
         return run_experiments(self, reading, shared_folder())
 
     def judge(
@@ -121,9 +126,7 @@ class Claim:
         def values_of(label: str, measure: Measure) -> Floats:
             return measure.of(results[label])
 
-        judgement = self.decide(values_of, nearest, seed, differences)
-        parts = tuple(part.in_context(results) for part in judgement.parts)
-        return replace(judgement, parts=parts)
+        return self.decide(values_of, nearest, seed, differences)
 
     def decide(
         self,
@@ -132,8 +135,7 @@ class Claim:
         seed: int | None,
         differences: tuple[str, ...] = (),
     ) -> Judgement:
-        """Every verdict is reached here, of live, stored or pooled runs."""
-        values: dict[tuple[str, Measure], Floats] = {}
+        """Every verdict is reached here, of live or of stored runs."""
         measured = []
         for part in self.parts:
             try:
@@ -142,14 +144,13 @@ class Claim:
                 if differences:  # another experiment need not have what a part measures
                     continue
                 raise
-            values.update(zip(part.samples, samples, strict=True))
-            measured.append(part.measure(samples, seed or 0))
-        runs = min(map(len, values.values()), default=0)
-        return Judgement(self, preset, tuple(measured), differences, seed, runs, values)
+            measured.append(part.measure(samples, seed or 0).in_context(values_of))
+        runs = min((each.runs for each in measured), default=0)
+        return Judgement(self, preset, tuple(measured), differences, seed, runs)
 
     def _presets(self, preset: str | None) -> Sequence[str]:
         of_the_paper = [name for name in LEARNER_PRESETS if str(self.year) in name]
-        known = list(dict.fromkeys([*self.presets, *of_the_paper]))
+        known = list(dict.fromkeys([self.preset, *of_the_paper]))
         if preset is None:
             return known
         return [one_of(f"{self.year} preset", preset, known)]
@@ -175,9 +176,6 @@ class Judgement:
     differences: tuple[str, ...]
     seed: int | None
     runs: int
-    values: Mapping[tuple[str, Measure], Floats] = field(
-        default_factory=dict, compare=False
-    )
 
     def __repr__(self) -> str:
         headline = f"{self.claim.name}, {self.preset}: {self.verdict}"
@@ -256,7 +254,7 @@ def _differences(result: Result, job: Job) -> Iterator[str]:
 
     if result.implementation and not job.variant:
         yield f"the learner is {result.implementation}, not the paper's"
-    elif bare_text(result.source) != bare_text(source_of(job.variant)):
+    elif outline(result.source) != outline(source_of(job.variant)):
         yield f"the learner is not written as {type(job.variant).__name__} is"
     if isinstance(result.learner, type(job.learner)):
         yield from _changed_settings(result.learner, job.learner)

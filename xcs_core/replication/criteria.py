@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ INCONCLUSIVE = "inconclusive"
 NOT_REPLICATED = "not replicated"
 NOT_TESTABLE = "not testable"
 NOT_APPLICABLE = "not applicable"
+SIGNS = {"≤": "at most", "≥": "at least", "≈": "about", "<": "under", ">": "over"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,13 @@ class Criterion:
     text: str
     low: float = -math.inf
     high: float = math.inf
+    word: str = ""  # the papers' own, if they have one
+
+    @property
+    def in_words(self) -> str:
+        """Such as "near optimal is at most 1.15"."""
+        limit = " ".join(SIGNS.get(each, each) for each in self.text.split())
+        return f"{self.word} is {limit}" if self.word else f"the claim needs {limit}"
 
     def holds(self, values: Floats) -> Floats:
         return np.asarray((self.low < values) & (values <= self.high), float)
@@ -61,12 +69,13 @@ def within(low: float, high: float) -> Criterion:
     return Criterion(f"{low:g} to {high:g}", math.nextafter(low, -math.inf), high)
 
 
-OPTIMAL = at_most(1.05)
-NEAR_OPTIMAL = at_most(1.15)
-DOES_NOT_FAIL = at_most(1.25)
-SUBOPTIMAL = above(1.05)
-FAILS = above(1.25)
-EQUALS = within(0.95, 1.05)
+OPTIMAL = replace(at_most(1.05), word="optimal")
+NEAR_OPTIMAL = replace(at_most(1.15), word="near optimal")
+DOES_NOT_FAIL = replace(at_most(1.25), word="not failing")
+SUBOPTIMAL = replace(above(OPTIMAL.high), word="suboptimal")
+FAILS = replace(above(DOES_NOT_FAIL.high), word="failing")
+EQUALS = replace(within(0.95, OPTIMAL.high), word="equal")
+COLLAPSES = replace(above(3), word="a collapse")  # of a run, beside the exact optimum
 BEATS = below(1)
 MOST = above(0.5)
 

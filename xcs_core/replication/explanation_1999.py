@@ -28,8 +28,8 @@ ABOUT_EQUAL = within(0.8, 1.25)
 class BlindParents(CompiledXCS):
     """The GA draws its parents in proportion to numerosity, whatever their fitness."""
 
-    def select(self, action_set: Any) -> Any:
-        return self.roulette(action_set, action_set.numerosity)  # type: ignore[attr-defined]
+    def select(self: Any, action_set: Any) -> Any:
+        return self.roulette(action_set, action_set.numerosity)
 
 
 def _split(result: Result, log: RunLog) -> dict[str, float]:
@@ -68,7 +68,8 @@ def _of_experienced_rules(name: str) -> Measure:
 
 def _about_equal(label: str, top: str, bottom: str, text: str) -> Part:
     samples = [(label, _of_experienced_rules(name)) for name in (top, bottom)]
-    return Part(text, ABOUT_EQUAL, samples, np.divide)
+    says = f"Experienced classifiers' {top} is {{}} times their {bottom}"
+    return Part(text, says, ABOUT_EQUAL, samples, np.divide)
 
 
 CLAIMS = [
@@ -90,7 +91,7 @@ CLAIMS = [
         "S18",
         "§4",
         MECHANISM,
-        "With blind parents, XCSμ takes over 1.25 times Q-learning's steps",
+        "With blind parents, XCSμ fails too",
         "a loss of the pressure toward truly more accurate classifiers",
         {
             BLIND_MU: Experiment(ICY_MAZE4, LEARNERS[MU], variant=BlindParents),

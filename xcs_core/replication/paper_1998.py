@@ -90,6 +90,7 @@ CLAIMS = [
         [
             Part(
                 "share of runs in which each takes 35% to 65%",
+                "Each of the two moves takes 35% to 65% in a share of {} of the runs",
                 MOST,
                 [("XCS", TOSSES_A_COIN)],
             )
@@ -185,6 +186,7 @@ CLAIMS = [
         [
             Part(
                 "steps lost from the last two cells, less those from the others",
+                "It loses {} more steps from the last two cells than from the others",
                 above(0),
                 [(SPECIFY, LOST_AT_THE_END)],
                 window=BEFORE_STOP,
@@ -210,6 +212,7 @@ CLAIMS = [
         [
             Part(
                 "covering's share of the fitness in the policy's [A]",
+                "Classifiers from covering hold a share of {} of the policy's fitness",
                 MOST,
                 [(SPECIFY, COVERINGS_SHARE)],
             )
@@ -224,7 +227,12 @@ CLAIMS = [
         {SPECIFY: Experiment(MAZE7, ONE_BIT_AND_SPECIFY, only_tests=True)},
         [
             ratio_to_optimum("exploitation only / optimum", DOES_NOT_FAIL, SPECIFY),
-            Part("share of runs that are optimal", MOST, [(SPECIFY, IS_OPTIMAL)]),
+            Part(
+                "share of runs that are optimal",
+                "A share of {} of the runs is optimal",
+                MOST,
+                [(SPECIFY, IS_OPTIMAL)],
+            ),
         ],
     ),
     Claim(

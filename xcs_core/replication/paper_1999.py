@@ -190,9 +190,15 @@ CLAIMS = [
         },
         [
             Part(
-                "final mean error / ε0, no slip", below(1), [("no slip", FINAL_ERROR)]
-            ),
-            Part("final mean error / ε0, with slip", above(1), [("slip", FINAL_ERROR)]),
+                f"final mean error / ε0, {how}",
+                f"With {label}, the mean error ends at {{}} times ε0",
+                criterion,
+                [(label, FINAL_ERROR)],
+            )
+            for label, how, criterion in (
+                ("no slip", "no slip", below(1)),
+                ("slip", "with slip", above(1)),
+            )
         ],
     ),
     Claim(
@@ -205,6 +211,7 @@ CLAIMS = [
         [
             Part(
                 "standard deviation of least error / of fittest classifier's",
+                "The least error varies {} times as much as the fittest classifier's",
                 BEATS,
                 [(XCS, _spread("least_error")), (XCS, _spread("fittest_error"))],
                 np.divide,
@@ -250,6 +257,8 @@ CLAIMS = [
         [
             Part(
                 "XCS's ratio to Q-learning with global slip / with local slip",
+                "Beside Q-learning, XCS takes {} times as many steps with global slip "
+                "as with local slip",
                 BEATS,
                 [
                     ("XCS with global slip", SCORED.steps),
@@ -287,6 +296,8 @@ CLAIMS = [
         [
             Part(
                 "share of slippery cells without an optimal move, less the others'",
+                "The share of cells that lack an optimal move is {} higher on the "
+                "strip than elsewhere",
                 above(0),
                 [(XCS, Measure("mistakes on the strip", _mistakes_on_strip, least=-1))],
             )

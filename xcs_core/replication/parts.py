@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -14,12 +14,16 @@ from ..results import bootstrap, capping
 from ..results.bootstrap import Floats
 from ..results.measures import window_mean
 from ..results.result import Result
-from .criteria import Criterion
+from .criteria import SIGNS, Criterion
+
+# From an experiment's label and a measure to a number for each run.
+Values = Callable[[str, "Measure"], Floats]
+NOTABLE_SHARE = 0.01  # fewer capped tests are marked in tables, and not in sentences
 
 
 @dataclass(frozen=True)
 class Measure:
-    """A number for each run of a result. Stored studies know it by its name."""
+    """A number for each run of a result. The published runs store it by its name."""
 
     name: str
     of: Callable[[Result], Floats] = field(compare=False)
@@ -71,10 +75,12 @@ SCORED = Window("last 500 tests")
 class Part:
     """`samples` pairs an experiment's label with a measure.
 
-    How the first experiment did in `window` is shown beside the value.
+    `says` is a sentence with a place for the value. How the first experiment did in
+    `window` is shown beside it.
     """
 
     text: str
+    says: str
     criterion: Criterion
     samples: Sequence[tuple[str, Measure]]
     statistic: Callable[..., Floats] = np.asarray
@@ -132,7 +138,23 @@ class Measurement:
     to_optimum: float = math.nan
     capped: float = math.nan
     bound: str = ""  # a sign, where capped tests leave the value only a bound
-    cause: str = ""  # the shares of those tests, in words
+    capped_shares: tuple[float, ...] = ()  # of the samples that have such tests
+
+    @property
+    def cause(self) -> str:
+        shares = " and ".join(map(capping.percent, self.capped_shares))
+        return shares and f"{shares} capped"
+
+    @property
+    def in_words(self) -> str:
+        """Such as "1.01", or "at least 5.24"."""
+        is_notable = max(self.capped_shares, default=0) >= NOTABLE_SHARE
+        value = f"{self.value:z.2f}"
+        return f"{SIGNS[self.bound]} {value}" if is_notable else value
+
+    def sentence(self, aside: str = "") -> str:
+        said = self.part.says.format(self.in_words)
+        return f"{said}{aside}; {self.criterion.in_words}."
 
     @property
     def verdict(self) -> str:
@@ -145,30 +167,30 @@ class Measurement:
     def shown(self, digits: int) -> str:
         return f"{self.bound} {self.value:.{digits}f}".strip()
 
-    def in_context(self, results: Mapping[str, Result]) -> Measurement:
-        """With what only the results themselves can tell."""
+    def in_context(self, values_of: Values) -> Measurement:
+        """With the ratio to the optimum, and what the step cap did to the value."""
         part = self.part
-        first = results[part.samples[0][0]]
+        first, _ = part.samples[0]
         to_optimum = math.nan
         with suppress(OptimumUnavailable):
-            to_optimum = float(part.window.to_optimum.of(first).mean())
+            to_optimum = float(values_of(first, part.window.to_optimum).mean())
 
         too_low = too_high = False
         shares = []
         for place, (label, measure) in enumerate(part.samples):
             if measure.window is None:
                 continue
-            share = measure.window.capped.of(results[label]).mean()
+            share = values_of(label, measure.window.capped).mean()
             if share > 0:
                 too_low |= part.rises_with(place)
                 too_high |= not part.rises_with(place)
-                shares.append(capping.percent(share))
+                shares.append(share)
         return replace(
             self,
             to_optimum=to_optimum,
-            capped=float(part.window.capped.of(first).mean()),
+            capped=float(values_of(first, part.window.capped).mean()),
             bound=capping.sign(too_low, too_high),
-            cause=f"{' and '.join(shares)} capped" if shares else "",
+            capped_shares=tuple(shares),
         )
 
 
@@ -176,18 +198,29 @@ def ratio(
     text: str, criterion: Criterion, label: str, other: str, window: Window = SCORED
 ) -> Part:
     """One experiment's mean steps over another's, in the same window."""
+    # Where both are in one place, as in "XCS in Maze4", that is said once.
+    yardstick = "Q-learning" if other.startswith("Q-learning") else other
+    says = _takes(label, f"{yardstick}'s steps", window)
     samples = [(label, window.steps), (other, window.steps)]
-    return Part(text, criterion, samples, np.divide, window)
+    return Part(text, says, criterion, samples, np.divide, window)
 
 
 def ratio_to_optimum(
     text: str, criterion: Criterion, label: str, window: Window = SCORED
 ) -> Part:
-    return Part(text, criterion, [(label, window.to_optimum)], window=window)
+    says = _takes(label, "the optimal steps", window)
+    return Part(text, says, criterion, [(label, window.to_optimum)], window=window)
 
 
 def ratio_of_windows(
     text: str, criterion: Criterion, label: str, window: Window, other: Window
 ) -> Part:
+    says = _takes(label, f"the steps of its {other.name}", window)
     samples = [(label, window.steps), (label, other.steps)]
-    return Part(text, criterion, samples, np.divide, window)
+    return Part(text, says, criterion, samples, np.divide, window)
+
+
+def _takes(label: str, yardstick: str, window: Window) -> str:
+    subject = f"{label}," if "," in label else label
+    when = "" if window is SCORED else f"Over {window.name}, "
+    return f"{when}{subject} takes {{}} times {yardstick}"

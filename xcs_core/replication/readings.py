@@ -2,36 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from ..mazes import Maze
 from ..mazes.maze import slippery_cells
 from ..runs.jobs import Job
-from ..settings import XCS, QLearning, Schedule, Settings
+from ..settings import XCS, QLearning, Schedule
 from ..variants.base import Variant
 
-Chosen = TypeVar("Chosen", bound=Settings)
-
 PUBLISHED_SEED = 0
-PUBLISHED_RUNS = 30
+PUBLISHED_RUNS = 1000
+USUAL_RUNS = 30
 # Exploitation alone varies more from run to run, so a full study gives it more.
 EXPLOITATION_RUNS = 100
-# For each paper: the preset that keeps all that it states, and its departure.
-PRESETS = {
-    1999: ("lanzi1999_v2", "lanzi1999_departure_v2"),
-    1998: ("lanzi1998", "lanzi1998_departure"),
-}
-AS_STATED = "as stated"
-WITH_THE_DEPARTURE = "with the departure"
+PRESETS = {1999: "lanzi1999_v3", 1998: "lanzi1998"}
 PROBLEMS = {"Woods102": 15_000}
 HIGH_SLIP = 0.5
-
-# Settings that do nothing until a feature is on.
-NEEDS = {
-    "estimate_noise": ("noise_start", "noise_update", "inherited_noise"),
-    "specify": ("specify_in_tests", "specify_experience", "specify_rate"),
-    "memory_bits": ("internal_wildcards", "internal_action_wildcards", "crossover"),
-}
+# What a reader may ask for in place of the paper's value.
+REQUESTS = (
+    "slip",
+    "memory_bits",
+    "population_size",
+    "exploration_rate",
+    "problems",
+    "final_tests",
+    "max_steps",
+)
 
 
 @dataclass(frozen=True)
@@ -49,32 +45,26 @@ class Experiment:
 
 @dataclass(frozen=True)
 class Reading:
-    """`choices` change the preset, and `requests` are a reader's parameters or None."""
+    """`changes` are requests, where None keeps the paper's value, or other settings."""
 
     preset: str
     seed: int = PUBLISHED_SEED
-    runs: int = PUBLISHED_RUNS
-    requests: Mapping[str, Any] = field(default_factory=dict)
-    choices: Mapping[str, Any] = field(default_factory=dict)
+    runs: int = USUAL_RUNS
+    changes: Mapping[str, Any] = field(default_factory=dict)
 
     def given(self, name: str, papers_value: Any) -> Any:
-        """The reader's value for a parameter, or else the paper's."""
-        requested = self.requests.get(name)
+        requested = self.changes.get(name)
         return papers_value if requested is None else requested
 
-    def as_requested(self, settings: Chosen, *names: str) -> Chosen:
-        """A learner or a schedule, with the reader's values for these settings."""
-        values = vars(settings)
-        requested = {
-            name: self.given(name, values[name]) for name in names if name in values
+    def learner(self, maze: Maze, **own: Any) -> XCS:
+        """An experiment's `own` settings come before the reader's."""
+        usual = XCS.preset(self.preset, **maze_settings(self.preset, maze.name))
+        settings = {
+            name: value for name, value in self.changes.items() if name not in REQUESTS
         }
-        return settings.replace(**requested)
-
-    def learner(self, maze: Maze, **changes: Any) -> XCS:
-        choices = without_idle(self.choices, changes)
-        learner = XCS.preset(self.preset, **maze_settings(self.preset, maze.name))
-        learner = self.as_requested(learner, "population_size", "exploration_rate")
-        return learner.replace(**choices | changes)
+        for name in ("population_size", "exploration_rate"):
+            settings[name] = self.given(name, getattr(usual, name))
+        return usual.replace(**settings | own)
 
     def schedule(self, maze: Maze) -> Schedule:
         schedule = Schedule.preset(self.preset)
@@ -111,13 +101,9 @@ class Reading:
         )
 
     def runs_of(self, experiment: Experiment) -> int:
-        if experiment.only_tests and self.runs >= PUBLISHED_RUNS:
+        if experiment.only_tests and self.runs >= USUAL_RUNS:
             return max(self.runs, EXPLOITATION_RUNS)
         return self.runs
-
-
-def role(preset: str) -> str:
-    return WITH_THE_DEPARTURE if "departure" in preset else AS_STATED
 
 
 def maze_settings(preset: str, maze_name: str) -> dict[str, Any]:
@@ -125,12 +111,3 @@ def maze_settings(preset: str, maze_name: str) -> dict[str, Any]:
     if preset.startswith("lanzi1999") and maze_name == "Woods1":
         return {"population_size": 400}
     return {}
-
-
-def without_idle(
-    settings: Mapping[str, Any], features: Mapping[str, Any]
-) -> dict[str, Any]:
-    """The settings that have an effect, given which features are on."""
-    off = [feature for feature in NEEDS if not features.get(feature)]
-    idle = {name for feature in off for name in NEEDS[feature]}
-    return {name: value for name, value in settings.items() if name not in idle}

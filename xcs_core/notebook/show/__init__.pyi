@@ -18,6 +18,5 @@ from .of_results import (
 from .of_studies import (
     against_published as against_published,
     against_slip as against_slip,
-    distances as distances,
     variants as variants,
 )

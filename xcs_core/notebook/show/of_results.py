@@ -93,7 +93,7 @@ def dots(name: str, title: str, table: pd.DataFrame) -> None:
 
     heading = table["panel"].replace("", "mean")
     if len(series) > 1:
-        heading = table["panel"] + ": " + table["series"]
+        heading = (table["panel"] + ": " + table["series"]).str.removeprefix(": ")
     table = table.assign(heading=heading).rename(columns={"row": ""})
     show_means(table, "value", [""], "heading")
 
