@@ -184,7 +184,8 @@ def _part(part: Measurement) -> str:
     if part.verdict == REPLICATED:
         return part.sentence()
     interval = f" (95% interval {part.low:.2f} to {part.high:.2f})"
-    return f"{part.sentence(interval)} Of the runs, {percent(part.runs_meeting)} meet that."
+    share = percent(part.runs_meeting)
+    return f"{part.sentence(interval)} Of the runs, {share} meet that."
 
 
 def _share_of_readings(claim: Claim) -> str:

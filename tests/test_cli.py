@@ -511,7 +511,7 @@ def test_a_users_notebook_finds_what_the_one_before_it_wrote(bundled):
 def test_a_refreshed_notebook_is_bare_and_strict_nbval_guards_its_numbers(tmp_path):
     cells = ("import ipywidgets; ipywidgets.Button()", "print(6 * 7)", "print(7 * 8)")
     path = write_notebook(tmp_path / "shown.ipynb", *cells)
-    refresh(path, {})
+    refresh(path, str(tmp_path))
     text = path.read_text("utf-8")
     for word in ("papermill", "iopub", "model_id", "widget-state"):
         assert word not in text

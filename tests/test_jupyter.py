@@ -346,10 +346,10 @@ def test_sliders_run_alone_progress_leaves_no_widget_and_links_open(
     assert saved[-1].ename == "KeyboardInterrupt"
 
     command(lab, "docmanager:open", path=f"{folder.name}/10_open_choices.ipynb")
-    lab.get_by_role("link", name="a search").click()
+    lab.get_by_role("link", name="searched").click()
     lab.locator(".jp-MarkdownViewer h1", has_text="Our choices").wait_for()
-    lab.locator(".jp-MarkdownViewer a[href*='07_xcsm_woods']").first.click()
-    lab.wait_for_function(f"{TAB}.title.label.startsWith('07')")
+    lab.locator(".jp-MarkdownViewer a[href*='11_beyond_slip']").first.click()
+    lab.wait_for_function(f"{TAB}.title.label.startsWith('11')")
 
 
 def test_no_run_outlives_its_stop_button(open_in_lab):
