@@ -99,8 +99,9 @@ class Claim:
         `parameters`, `max_steps`, or settings for every XCS in the experiment.
         """
         whole_number("runs", runs, 1, RUNS)
-        for name in {"slip", "memory_bits"} & changes.keys() - set(self.parameters):
-            raise TypeError(f"{self.name} has no parameter {name!r}.")
+        for name in ("slip", "memory_bits"):
+            if name in changes and name not in self.parameters:
+                raise TypeError(f"{self.name} has no parameter {name!r}.")
         reading = Reading(self._presets(preset)[0], seed, runs, changes)
         return run_experiments(self, reading, shared_folder())
 

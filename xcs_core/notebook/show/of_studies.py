@@ -1,5 +1,7 @@
 """Figures of the tables that `sweep` gives."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 
@@ -93,5 +95,5 @@ def _for_dots(table: pd.DataFrame, row: str) -> pd.DataFrame:
 
 def _colours(learners: pd.Series) -> pd.Series:
     spare = [each for each in SPARE if each not in set(learners.map(COLOURS))]
-    others = dict(zip(learners.unique(), spare * len(learners), strict=False))
+    others = dict(zip(learners.unique(), cycle(spare), strict=False))
     return learners.map(others | COLOURS)
