@@ -9,12 +9,18 @@ import xcsf
 
 from xcs_core import XCS, Maze, Schedule
 from xcs_core.mazes import FOOD, MOVES
+from xcs_core.settings import USUAL_MAX_STEPS
 
 from .timing import Timing
 
 
 def new_xcsf(
-    settings: XCS, input_bits: int, actions: int, max_steps: int, seed: int
+    settings: XCS,
+    input_bits: int,
+    actions: int,
+    max_steps: int,
+    seed: int,
+    condition: dict[str, Any] | None = None,
 ) -> Any:
     return xcsf.XCS(
         x_dim=input_bits,
@@ -36,7 +42,8 @@ def new_xcsf(
             "p_crossover": 0.8,
             "subsumption": True,
         },
-        condition={
+        condition=condition
+        or {
             "type": "ternary",
             "args": {"bits": 1, "p_dontcare": settings.wildcards},
         },
@@ -46,7 +53,8 @@ def new_xcsf(
 
 
 def time_xcsf(maze: Maze, schedule: Schedule, seed: int) -> Timing:
-    learner = new_xcsf(XCS(), maze.input_bits, len(MOVES), schedule.max_steps, seed)
+    max_steps = schedule.max_steps or USUAL_MAX_STEPS
+    learner = new_xcsf(XCS(), maze.input_bits, len(MOVES), max_steps, seed)
     inputs = [np.array(list(maze.sensors(cell)), float) for cell in maze.cells]
     next_cell = maze.next_cell.tolist()
     chance = random.Random(seed)
@@ -57,7 +65,7 @@ def time_xcsf(maze: Maze, schedule: Schedule, seed: int) -> Timing:
         cell = chance.randrange(len(inputs))
         taken = 0
         learner.init_trial()
-        while cell != FOOD and taken < schedule.max_steps:
+        while cell != FOOD and taken < max_steps:
             learner.init_step()
             move = learner.decision(inputs[cell], learning)
             cell = next_cell[cell][move]

@@ -12,6 +12,7 @@ from typing import Any
 
 import xcs_core as xc
 
+from .reals import real_multiplexer
 from .tasks import frozen_lake, multiplexer
 from .timing import combined, report, time_ours
 from .waits import FIRST_RESULT
@@ -173,6 +174,7 @@ def report_all() -> None:
         a_compiled_variant,
         the_plain_one,
         multiplexer,
+        real_multiplexer,
         frozen_lake,
         scaling,
         cores_and_start,

@@ -39,13 +39,13 @@ class Multiplexer(gymnasium.Env[Any, Any]):
         return self.bits, float(action == self.answer), True, False, {}
 
 
-def _timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     started = time.process_time()
     outcome = work(*arguments)
     return time.process_time() - started, outcome
 
 
-def _bare(environment: Any, moves: list[int]) -> None:
+def bare_loop(environment: Any, moves: list[int]) -> None:
     environment.reset(seed=0)
     for move in moves:
         _, _, ended, given_up, _ = environment.step(move)
@@ -63,13 +63,19 @@ def _peer(seed: int) -> list[float]:
     from .peer import new_xcsf
 
     learner = new_xcsf(SETTINGS, input_bits=20, actions=2, max_steps=1, seed=seed)
-    environment = Multiplexer()
+    return peers_test_rewards(learner, Multiplexer(), TESTS, seed)
+
+
+def peers_test_rewards(
+    learner: Any, environment: Any, tests: int, seed: int
+) -> list[float]:
+    """xcsf in a task of one step, learning and being tested by turns."""
     rewards = []
-    for problem in range(2 * TESTS):
-        bits, _ = environment.reset(seed=None if problem else seed)
+    for problem in range(2 * tests):
+        seen, _ = environment.reset(seed=None if problem else seed)
         learner.init_trial()
         learner.init_step()
-        action = learner.decision(bits.astype(float), problem % 2 == 0)
+        action = learner.decision(np.asarray(seen, float), problem % 2 == 0)
         rewards.append(environment.step(action)[1])
         learner.update(1000 * rewards[-1], True)
         learner.end_step()
@@ -89,9 +95,9 @@ def multiplexer() -> None:
     microseconds: dict[str, list[float]] = {name: [] for name in learners}
     tests: dict[str, list[float]] = {name: [] for name in learners}
     for seed in SEEDS:
-        own, _ = _timed(_bare, Multiplexer(), [0] * 2 * TESTS)
+        own, _ = timed(bare_loop, Multiplexer(), [0] * 2 * TESTS)
         for name, learn in learners.items():
-            seconds, rewards = _timed(learn, seed)
+            seconds, rewards = timed(learn, seed)
             microseconds[name].append(1e6 * (seconds - own) / (2 * TESTS))
             tests[name].append(_tests_until_right(rewards))
     for name in learners:
@@ -109,12 +115,8 @@ def _on_the_lake(problems: int, seed: int = 0) -> xc.Result:
     return xc.run(xc.XCS.preset("slippery"), lake, schedule, 1, seed, progress=False)
 
 
-class _Noting(gymnasium.Wrapper[Any, Any, Any, Any]):
-    moves: list[int] = []  # noqa: RUF012 (shared, since each run has its own copy)
-
-    def step(self, action: Any) -> Any:
-        self.moves.append(action)
-        return self.env.step(action)
+class _FromSeedZero(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """As `bare_loop` seeds it, so that the same moves give the same problems."""
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
         return self.env.reset(seed=None if seed is None else 0)
@@ -124,13 +126,21 @@ def frozen_lake() -> None:
     """FrozenLake, the preset slippery, beside a bare loop over the same moves"""
     lake = gymnasium.make("FrozenLake-v1")
     schedule = xc.Schedule(problems=10_000)
-    xc.run(xc.XCS.preset("slippery"), _Noting(lake), schedule, 1, progress=False)
+    recorded = xc.run(
+        xc.XCS.preset("slippery"),
+        _FromSeedZero(lake),
+        schedule,
+        1,
+        record_steps=schedule.problems,
+        progress=False,
+    )
+    moves = recorded.recorded_steps()["action"].tolist()
     ours = []
     bare = []
     for _ in range(5):
-        seconds, result = _timed(_on_the_lake, schedule.problems)
+        seconds, result = timed(_on_the_lake, schedule.problems)
         ours.append(1e6 * seconds / result.to_frame()["steps"].sum())
-        bare.append(1e6 * _timed(_bare, lake, _Noting.moves)[0] / len(_Noting.moves))
+        bare.append(1e6 * timed(bare_loop, lake, moves)[0] / len(moves))
     report("xcs-core", f"{median(ours):7.2f} µs/step")
     report("the bare loop", f"{median(bare):7.2f} µs/step")
     report("ratio", f"{np.median(np.divide(ours, bare)):7.2f}")

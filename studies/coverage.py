@@ -34,7 +34,7 @@ def coverage(samples: int = 400, resamples: int = 1000) -> pd.DataFrame:
         row: dict[object, float] = {"skewness": float(skew(scores))}
         for runs in RUNS:
             drawn = generator.choice(scores, (runs, samples))
-            _, low, high = mean_and_interval(drawn, 0, resamples)
+            _, low, high = mean_and_interval(drawn, resamples)
             row[runs] = np.mean((low <= scores.mean()) & (scores.mean() <= high))
         rows.append(row)
     return pd.DataFrame(rows)

@@ -11,7 +11,8 @@ from xcs_core.engine.population import rebuild
 from xcs_core.results.rules import copy_fields, rules_from_table, rules_to_frame
 from xcs_core.runs.jobs import Job
 from xcs_core.runs.simulation import _settings
-from xcs_core.tasks.observations import Encoder
+from xcs_core.tasks.observations import encoder
+from xcs_core.tasks.parts import parts_of
 
 INPUT = "1010000000001011"
 MAZE = xc.load_maze("woods1")
@@ -63,7 +64,8 @@ def members(learner):
 
 
 def as_bits(space, observation):
-    return Encoder(space).text(observation)
+    parts = parts_of(space, {})
+    return f"{encoder(parts)(observation):0{sum(part.bits for part in parts)}b}"
 
 
 def assert_frequencies(draws, probabilities):

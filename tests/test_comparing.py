@@ -96,22 +96,22 @@ def test_without_an_exact_optimum_the_ratio_is_to_the_lower_bound_and_says_so():
 @pytest.mark.parametrize("runs", [10, 30])
 def test_on_normal_scores_the_interval_is_about_students(runs):
     values = stats.norm.ppf((np.arange(runs) + 0.5) / runs, loc=10)
-    _, low, high = bootstrap.mean_and_interval(values, 1)
+    _, low, high = bootstrap.mean_and_interval(values)
     half_width = stats.t.ppf(0.975, runs - 1) * stats.sem(values)
     assert [10 - low, high - 10] == pytest.approx([half_width] * 2, rel=0.06)
 
 
 def test_an_interval_reaches_towards_a_collapse_and_stays_finite_and_positive():
-    mean, low, high = bootstrap.mean_and_interval(np.array([6, 6, 6, 6, 60.0]), 1)
-    assert 1 <= low < mean < high < np.inf
+    mean, low, high = bootstrap.mean_and_interval(np.array([6, 6, 6, 6, 60.0]))
+    assert 6 == low < mean < high <= 60
     assert high - mean > mean - low
-    assert bootstrap.mean_and_interval(np.full(5, 2.0), 1) == (2, 2, 2)
+    assert bootstrap.mean_and_interval(np.full(5, 2.0)) == (2, 2, 2)
 
 
 def test_the_intervals_cover_real_scores_as_often_as_the_docs_say():
     measured = coverage(samples=200, resamples=500).mean()
     assert measured[[5, 10, 30, 1000]].tolist() == pytest.approx(
-        [0.86, 0.87, 0.87, 0.95], abs=0.015
+        [0.84, 0.87, 0.87, 0.95], abs=0.015
     )
 
 
@@ -156,10 +156,10 @@ def test_a_table_compares_alike_after_a_csv_file_and_finds_a_baseline_from_arang
         pd.testing.assert_frame_equal(xc.compare(same, baseline={"beta": 0.3}), summary)
 
 
-def test_a_baseline_with_one_collapse_gives_finite_intervals_of_at_least_a_step():
+def test_a_baseline_with_one_collapse_gives_finite_intervals_within_the_runs():
     samples = {("a", 0): [6, 6, 6, 60, 60.0], ("b", 0): [7, 7, 7, 7, 90.0]}
     table = xc.compare(table_of(samples), baseline="a")
-    assert table["steps_low"].min() == 1
+    assert table["steps_low"].min() == 6
     assert np.isfinite(table[["ratio_low", "ratio_high"]]).all(axis=None)
 
 
@@ -243,3 +243,33 @@ def test_a_sweeps_table_compares_as_its_results_do_and_a_wrong_one_is_refused():
     ):
         with pytest.raises(ValueError, match=words):
             xc.compare(wrong, baseline)
+
+
+def test_no_interval_reaches_where_no_run_could():
+    """One run of ten collapses, which would stretch the interval below the optimum."""
+    steps = [5.0] * 5 + [5.1] * 4 + [40.0]
+    runs = {"run": range(10), "final_steps": steps, "capped": 0.0}
+    table = pd.DataFrame(runs).assign(optimum=5.0, lower_bound=5.0)
+    low, high = xc.compare(table).iloc[0][["ratio_low", "ratio_high"]]
+    assert low == 1 < 2 < high <= 8
+
+
+@pytest.mark.parametrize(("comparisons", "is_noted"), [(6, False), (7, True)])
+def test_runs_that_cannot_show_a_difference_say_so(comparisons, is_noted):
+    """Five runs against five have a p of 2 / 252 at best, before the correction."""
+    rows = [
+        {"learner": learner, "run": run, "final_steps": 10 * learner + run + 1.0}
+        for learner in range(comparisons + 1)
+        for run in range(5)
+    ]
+    table = pd.DataFrame(rows).assign(capped=0.0, optimum=1.0, lower_bound=1.0)
+    notes = xc.compare(table, baseline=0)["note"].tolist()
+    note = "too few runs for p to show a difference" * is_noted
+    assert notes == ["", *[note] * comparisons]
+
+
+def test_a_float32_in_the_grid_is_the_number_that_was_typed():
+    grid = {"beta": np.array([0.1, 0.3], np.float32)}
+    maze, schedule = xc.load_maze("woods1"), xc.Schedule(problems=20)
+    table = xc.sweep(xc.QLearning(), maze, schedule, grid=grid, runs=2)
+    assert xc.compare(table, baseline=0.3).loc[0.3, "ratio"] == 1

@@ -246,8 +246,11 @@ def test_the_python_interpreter_gives_the_same_bits_as_the_compiler(
 
 @pytest.mark.slow
 def test_no_access_is_out_of_bounds():
-    test = f"{__file__}::test_the_population_and_its_indexes_stay_sound"
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
+    tests = [
+        f"{__file__}::test_the_population_and_its_indexes_stay_sound",
+        __file__.replace("test_invariants", "test_corners"),
+    ]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests]
     done = subprocess.run(
         command,
         env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},

@@ -40,15 +40,12 @@ def advocates(result, cell, move):
     return rules[np.array(matches) & (rules["action"] == move)]
 
 
-def test_missing_moves_and_noise_by_niche(result):
+def test_noise_by_niche(result):
     niches = {
         (*cell, move): advocates(result, cell, move)
         for cell in MAZE.cells
         for move in MOVES
     }
-    assert measures.missing_moves(result)[0] == pytest.approx(
-        np.mean([each.empty for each in niches.values()])
-    )
     for row in measures.noise_by_niche(result).itertuples():
         rules = niches[row.row, row.column, row.action]
         means = (
@@ -59,7 +56,7 @@ def test_missing_moves_and_noise_by_niche(result):
         assert [row.mu, row.error] == pytest.approx(means)
 
 
-def test_lacks_optimal_move_and_generality(result):
+def test_lacks_optimal_move(result):
     policy = {
         (row.row, row.column): row.action
         for row in result.agent().policy().itertuples()
@@ -73,12 +70,6 @@ def test_lacks_optimal_move_and_generality(result):
         for cell, moves in zip(MAZE.cells, best, strict=True)
     ]
     assert measures.lacks_optimal_move(result)[0].tolist() == lacks
-    rules = result.population()
-    whole = rules["condition"] + rules.get("internal_condition", "")
-    share = np.average(
-        whole.str.count("#") / whole.str.len(), weights=rules["numerosity"]
-    )
-    assert measures.generality(result)[0] == pytest.approx(share)
 
 
 def test_a_null_move_is_not_an_optimal_one():
@@ -170,12 +161,8 @@ def test_the_rules_behind_a_policy_that_walks_east():
     )
     shares = measures.fitness_by_origin(result).loc[0].to_dict()
     assert shares == pytest.approx({"covering": 0.6, "GA": 0.4, "Specify": 0})
-    assert measures.rules_needed(result.agent()) == 2
-    assert measures.situations_met(result.agent()) == 3
 
 
 def test_every_kind_of_learner_has_shares_that_add_up(result):
     assert measures.move_shares(result, MAZE.cells).sum(axis=None) == pytest.approx(1)
     assert measures.fitness_by_origin(result).sum(axis=None) == pytest.approx(1)
-    agent = result.agent()
-    assert 0 < measures.rules_needed(agent) <= measures.situations_met(agent)

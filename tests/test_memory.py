@@ -58,16 +58,3 @@ def test_xcsm_lambda_learns_what_to_write_and_one_step_payoffs_do_not():
     )
     assert learner.register == "rules"
     assert with_returns < 1.1 < 1.5 < one_step
-
-
-def test_one_general_rule_can_serve_two_situations():
-    corridor = xc.Maze(("TTTTT", "T..FT", "TTTTT"))
-    rules = [{"condition": "#" * 16, "action": "E", "prediction": 500.0}]
-    learner = xc.XCS(covering="empty")
-    agent = xc.run(
-        learner, corridor, xc.Schedule(problems=0, final_tests=1), runs=1, rules=rules
-    ).agent()
-    assert (xc.measures.rules_needed(agent), xc.measures.situations_met(agent)) == (
-        1,
-        2,
-    )

@@ -224,7 +224,7 @@ def test_it_learns_a_gymnasium_environment_and_refuses_a_continuous_one():
     )
     log = learner.learn(lake, xc.Schedule(problems=600, max_steps=15, final_tests=10))
     assert log.tail(10)[["steps", "reward"]].to_numpy().tolist() == [[4, 1]] * 10
-    with pytest.raises(ValueError, match="discrete or binary observations"):
+    with pytest.raises(ValueError, match="needs cuts"):
         learner.learn(gymnasium.make("CartPole-v1"), SHORT)
     with pytest.raises(ValueError, match="Discrete actions"):
         learner.learn(gymnasium.make("Pendulum-v1"), SHORT)

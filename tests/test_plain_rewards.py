@@ -1,6 +1,9 @@
 """`learn` sees `reward_unit` as 1000, and asks for it where 1 would not do."""
 
+import random
+
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium import spaces
 
@@ -121,3 +124,31 @@ def test_noise_on_a_reward_leaves_its_scale_alone():
     eating = learner.table().query("prediction > 990 and experience > 5")
     assert len(eating) > 0
     assert eating["prediction"].between(999, 1001).all()
+
+
+class Gambling(xc.PlainXCS):
+    def chance(self, probability):
+        return random.random() < probability
+
+
+class Fresh(xc.PlainXCS):
+    def chance(self, probability):
+        return np.random.default_rng().random() < probability
+
+
+@pytest.mark.parametrize("kind", [Gambling, Fresh])
+def test_a_draw_that_no_seed_decides_is_refused_everywhere(kind):
+    with pytest.raises(ValueError, match="no seed decides"):
+        kind(BUSY).learn(Echo(0, 1), SCHEDULE)
+    with pytest.raises(ValueError, match="no seed decides"):
+        xc.run(kind(BUSY), xc.load_maze("woods1"), xc.Schedule(problems=4), 1)
+
+
+def test_the_environment_may_draw_from_random():
+    class Noisy(Echo):
+        def step(self, action):
+            return self.bits, random.random(), True, False, {}
+
+    logs = [xc.PlainXCS(BUSY).learn(Noisy(0, 1), SCHEDULE, seed) for seed in (0, 0, 1)]
+    assert logs[0].equals(logs[1])
+    assert not logs[0]["reward"].equals(logs[2]["reward"])

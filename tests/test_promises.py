@@ -6,6 +6,7 @@ The releases themselves made the files in data/. They are never made again.
 import json
 from pathlib import Path
 
+import gymnasium
 import pytest
 
 import xcs_core as xc
@@ -37,7 +38,7 @@ def test_saved_settings_run_again_to_the_same_bits(path):
     variant = {"PlainXCS": xc.PlainXCS, "Restated": Restated}.get(saved.implementation)
     again = xc.run(
         variant(saved.learner, **saved.parameters) if variant else saved.learner,
-        saved.maze,
+        gymnasium.make(path.stem) if path.parent.name == "tasks" else saved.maze,
         saved.schedule,
         saved.runs,
         saved.seed,

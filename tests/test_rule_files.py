@@ -210,3 +210,16 @@ def test_a_condition_that_a_spreadsheet_has_rounded_names_the_cause(
 def test_rules_in_another_sensor_code_are_refused():
     with pytest.raises(ValueError, match="None of these 1 rules matches any cell"):
         accepted([{"condition": "01" * 8, "action": "N"}])
+
+
+@pytest.mark.parametrize("last", ["000 01#,1", "0 1,7", "1.01E+05,1"])
+def test_a_tasks_last_rows_are_not_taken_for_notes(last, tmp_path):
+    (tmp_path / "rules.csv").write_text(f"condition,action\n1#####,0\n{last}\nThe end")
+    assert len(xc.load_rules(tmp_path / "rules.csv")) == 2
+
+
+def test_a_column_of_prose_is_left_out_and_a_misspelt_one_is_not(tmp_path):
+    header = "condition,action,Remarks,Why,orign,predicton,variance"
+    (tmp_path / "rules.csv").write_text(f"{header}\n{NORTH},N,eats 1,,GA,900,3")
+    columns = list(xc.load_rules(tmp_path / "rules.csv"))
+    assert columns == ["condition", "action", "orign", "predicton", "variance"]

@@ -111,7 +111,7 @@ def test_a_header_that_does_not_fit_its_tables_or_its_version_is_refused(tmp_pat
             {"learner": {k: v for k, v in learner.items() if k != "population_size"}},
             "lacks population_size",
         ),
-        ({"format_version": 2}, "snapshots"),
+        ({"format_version": 2}, "lacks slip_model"),
         ({"seed": -1}, "seed"),
         ({"kind": "old"}, "kind"),
     ):

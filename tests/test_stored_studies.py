@@ -17,7 +17,7 @@ from xcs_core.notebook import studies
 from xcs_core.notebook.show import of_results
 from xcs_core.replication import probes
 from xcs_core.replication.fingerprints import design_fingerprint
-from xcs_core.tasks import observations
+from xcs_core.tasks import parts
 
 from .cells import code_of, run_cell
 
@@ -148,9 +148,11 @@ def test_the_engines_fingerprint_tries_every_reading_of_every_choice():
 
 
 def test_an_edit_to_the_code_of_tasks_changes_the_fingerprint(monkeypatch):
-    usual, number = probes.engine_fingerprints(), observations._number
+    usual, ranges = probes.engine_fingerprints(), parts._ranges
     monkeypatch.setattr(
-        observations, "_number", lambda low, high: number(low - 1, high)
+        parts,
+        "_ranges",
+        lambda space: [(low - 1, count + 1) for low, count in ranges(space)],
     )
     edited = probes.engine_fingerprints.__wrapped__()
     assert edited["mazes"] == usual["mazes"]

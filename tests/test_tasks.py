@@ -238,13 +238,17 @@ def trained():
 @pytest.mark.parametrize(
     ("environment", "learner", "words"),
     [
-        (gymnasium.make("CartPole-v1"), xc.XCS(), "DiscretizeObservation"),
+        (gymnasium.make("CartPole-v1"), xc.XCS(), "needs cuts"),
         (gymnasium.make("Pendulum-v1"), xc.XCS(), "Discrete actions"),
         (Chain(actions=61), xc.XCS(), "number of actions .* from 2 to 60"),
         (Chain(actions=60), xc.XCS(memory_bits=3), "needs 1,620 classifiers"),
         (chain_with(observation_space=spaces.Discrete(2)), xc.XCS(), "observation 2 "),
         (chain_with(observation_space=spaces.MultiBinary(63)), xc.XCS(), "limit of 62"),
-        (chain_with(observation_space=spaces.Discrete(10**6)), xc.QLearning(), "rows"),
+        (
+            chain_with(observation_space=spaces.Discrete(10**6)),
+            xc.QLearning(),
+            "20 bits, and at most 16",
+        ),
         (Chain([np.nan]), xc.XCS(), "reward nan"),
         (Chain([-np.inf]), xc.QLearning(), "reward -inf"),
         (Chain([101]), xc.XCS(), "reward_unit"),
@@ -262,7 +266,6 @@ def test_what_cannot_be_run_is_named(environment, learner, words):
     [
         lambda result: result.agent().policy(),
         lambda result: result.agent().walk((0, 0)),
-        lambda result: result.agent().test(record_steps=1),
         lambda result: xc.optimal_steps(result.maze),
         lambda result: xc.plot_policy(result.agent()),
         lambda result: xc.plot_rules(result.population().head()),
@@ -280,7 +283,7 @@ def test_mazes_and_tasks_are_not_mixed(trained):
     in_a_maze = once(xc.QLearning(), xc.load_maze("woods1"))
     for call, words in (
         (in_a_maze.final_returns, "Only a task"),
-        (lambda: xc.plot({"a": in_a_maze, "b": trained}), "Only a task"),
+        (lambda: xc.plot({"a": in_a_maze, "b": trained}), "one kind"),
         (lambda: xc.compare({"a": in_a_maze, "b": trained}), "one kind"),
         (lambda: trained.agent().test(LAKE), "inputs differ"),
     ):
@@ -353,3 +356,20 @@ def test_plot_draws_the_return_the_classifiers_and_the_system_error(trained):
     rules = xc.plot(trained, measure="macroclassifiers").lines[0].get_ydata()
     assert rules[-1] == panels[1].lines[0].get_ydata()[-1] >= 12  # 4 cells, 3 moves
     pyplot.close("all")
+
+
+def test_returns_far_from_0_are_written_out_on_the_axis():
+    result = once(TABLE, xc.Task(Chain([-199.9, -0.001]), 100))
+    axes = xc.plot(result, measure="return")
+    axes.set_ylim(-199.95, -199.85)
+    axes.figure.canvas.draw()
+    assert axes.yaxis.get_offset_text().get_text() == ""
+    assert "−199.90" in [label.get_text() for label in axes.get_yticklabels()]
+    pyplot.close("all")
+
+
+def test_show_curves_draws_a_tasks_returns(trained, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("XCS_CORE_OUTPUT", str(tmp_path))
+    xc.show.curves("ledge", "The ledge", {"XCS": trained})
+    assert pd.read_csv(tmp_path / "figures/ledge.csv")["mean"].iloc[-1] == -4
+    assert "final return" in capsys.readouterr().out

@@ -147,3 +147,17 @@ def test_where_no_rule_matches_a_plain_agent_moves_at_random():
     assert len(agent.policy()) == 1
     tested = agent.test(xc.load_maze("woods1"), problems=10, record_steps=10)
     assert tested.recorded_steps()["action"].nunique() == 8
+
+
+FAVOURITE = "E"
+
+
+def test_a_plain_agent_keeps_the_globals_that_it_ran_with(monkeypatch):
+    class Stubborn(xc.PlainXCS):
+        def choose_action(self, predictions, learning):
+            return FAVOURITE, ""
+
+    corridor = xc.Maze(("TTTT", "T.FT", "TTTT"))
+    result = xc.run(Stubborn(), corridor, xc.Schedule(problems=8), 1)
+    monkeypatch.setitem(globals(), "FAVOURITE", "W")
+    assert result.agent().test(problems=2).final_steps() == 1

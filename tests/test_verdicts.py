@@ -21,9 +21,9 @@ BRIEF = {"problems": 150, "final_tests": 40, "max_steps": 20}
 
 
 def measured(criterion, values):
-    return Part(
-        "", "It takes {} steps", criterion, [("a", Measure("", None, least=-np.inf))]
-    ).measure([np.array(values, float)], 0)
+    return Part("", "It takes {} steps", criterion, [("a", Measure("", None))]).measure(
+        [np.array(values, float)], 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,10 @@ def test_a_claim_judges_the_papers_experiment_however_it_was_run(s11):
             lambda _: {"maze": xc.load_maze("maze7", 0.5)},
             "the maze Maze7 is not the paper's Woods1",
         ),
-        (lambda _: {"schedule": xc.Schedule(problems=10)}, "problems is 10, not 6000"),
+        (
+            lambda _: {"schedule": xc.Schedule(problems=10, max_steps=500)},
+            "problems is 10, not 6000",
+        ),
         (lambda _: {"kind": "continued"}, "the runs are continued, not fresh"),
     ],
 )
@@ -248,8 +251,6 @@ def test_measures_of_an_optimal_policy():
     assert not measures.lacks_optimal_move(result).any()
     assert measures.detours(result) == pytest.approx(0)
     assert measures.move_shares(result, [(1, 5)]).E[0] == 1
-    assert measures.rules_needed(result.agent()) == 26
-    assert measures.missing_moves(result) == measures.generality(result) == 0
 
 
 STATED_1999 = {
@@ -367,5 +368,5 @@ def test_blind_parents_are_known_by_their_code_and_not_by_their_name():
 def test_a_papers_preset_names_its_schedule_too(name):
     tests = 2500 if "1998" in name else 0
     assert xc.Schedule.preset(name, problems=7) == xc.Schedule(
-        problems=7, final_tests=tests
+        problems=7, max_steps=500, final_tests=tests
     )

@@ -48,6 +48,11 @@ def number(name: str, value: object, low: float, high: float) -> float:
     )
 
 
+def at_most(what: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise ValueError(f"{what} is {size:,}, past the limit of {limit:,}.")
+
+
 def as_number(value: object) -> object:
     """The number that a text spells, or else the value unchanged."""
     if isinstance(value, str):

@@ -15,6 +15,7 @@ _PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf
 LEARNER_PRESETS = _PRESETS["learners"]
 SCHEDULE_PRESETS = _PRESETS["schedules"]
 SMALL = 1e-6
+USUAL_MAX_STEPS = 500
 PHI_NEEDS = "φ tests a share of the mean prediction, which must not be. Set phi=0."
 # A method by one of these names is meant to change the algorithm. Settings cannot.
 STEPS = {
@@ -39,7 +40,9 @@ def _checked(setting: Field[Any], value: object) -> Any:
             if isinstance(value, bool | np.bool_):
                 return bool(value)
             raise ValueError(f"{setting.name} must be True or False, not {value!r}.")
-        case int():
+        case None if value is None:
+            return None
+        case int() | None:
             return checks.whole_number(setting.name, value, *allowed)
         case float():
             return checks.number(setting.name, value, *allowed)
@@ -62,7 +65,14 @@ class Settings:
             object.__setattr__(self, each.name, value)
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some settings changed."""
+        """Change some settings.
+
+        Args:
+            changes: their new values, by name.
+
+        Returns:
+            A copy.
+        """
         return replace(self, **changes)
 
 
@@ -377,7 +387,15 @@ class XCS(Settings):
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
-        """A named set of settings, with any changes. docs/settings.md lists them."""
+        """Look up a named set of settings. docs/settings.md lists them.
+
+        Args:
+            name: such as "lanzi1999_v3".
+            changes: settings that are to differ from it.
+
+        Returns:
+            The settings.
+        """
         checks.one_of("preset", name, LEARNER_PRESETS)
         return cls(**LEARNER_PRESETS[name] | changes)
 
@@ -400,13 +418,17 @@ class QLearning(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule(Settings):
-    """How many problems a run has, and of which kind. The defaults are lanzi1999."""
+    """How many problems a run has, and of which kind."""
 
     problems: int = setting(
         6000, "Learning and test problems together.", 0, limits.PROBLEMS_TIMES_RUNS
     )
-    max_steps: int = setting(
-        500, "A problem stops after this many steps.", 1, limits.MAX_STEPS
+    max_steps: int | None = setting(
+        None,
+        "A problem stops after this many steps. None is the environment's own time "
+        f"limit, or else {USUAL_MAX_STEPS}.",
+        1,
+        limits.MAX_STEPS,
     )
     alternate: bool = setting(
         False, "Alternate learning and tests, instead of tossing a coin."
@@ -424,7 +446,15 @@ class Schedule(Settings):
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
-        """A named schedule, with any changes. Any preset of a paper names its own."""
+        """Look up a named schedule.
+
+        Args:
+            name: its own, or that of any preset of its paper.
+            changes: settings that are to differ from it.
+
+        Returns:
+            The schedule.
+        """
         of_papers = [each for each in LEARNER_PRESETS if each.startswith("lanzi")]
         checks.one_of("preset", name, dict.fromkeys([*SCHEDULE_PRESETS, *of_papers]))
         paper, _, _ = name.partition("_")

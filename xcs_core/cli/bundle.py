@@ -13,7 +13,7 @@ NAMES = """
     05_deterministic_check 06_aliasing 07_xcsm_woods 08_xcsm_memory_sizes
     09_maze7_exploration 10_open_choices 11_beyond_slip 12_beyond_aliasing
     13_playground 14_benchmark 15_your_own_variant 16_noisy_senses 17_lab
-    18_why_it_collapses 19_exploring_memory 20_beyond_mazes
+    18_why_it_collapses 19_exploring_memory 20_beyond_mazes 21_your_own_problem
 """.split()  # noqa: SIM905
 
 

@@ -166,7 +166,7 @@ def _rows(settings: Record, inputs: int) -> int:
     listed = inputs << int(settings.unlisted_bits)
     if settings.unlisted_bits and listed > MOST_ROWS:  # they seldom come again
         return 1
-    fitting = MOST_KEPT_SUMS // settings.actions
+    fitting = max(MOST_KEPT_SUMS // settings.actions, 1)
     return int(min(listed << settings.memory_bits, MOST_ROWS, fitting))
 
 

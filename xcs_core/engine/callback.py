@@ -22,13 +22,18 @@ def _call(_context: Any, _function_id: Any, _move: Any) -> Any:
         move = python.long_from_longlong(arguments[1])
         returned = python.call_function_objargs(function, [move])
         python.decref(move)
-        with builder.if_then(cgutils.is_null(builder, returned), likely=False):
-            python.gil_release(gil)
-            context.call_conv.return_exc(builder)
-        outcome = python.to_native_value(OUTCOME, returned).value
+
+        def pass_on_if(has_failed: Any) -> None:
+            with builder.if_then(has_failed, likely=False):
+                python.gil_release(gil)
+                context.call_conv.return_exc(builder)
+
+        pass_on_if(cgutils.is_null(builder, returned))
+        outcome = python.to_native_value(OUTCOME, returned)
         python.decref(returned)
+        pass_on_if(outcome.is_error)
         python.gil_release(gil)
-        return outcome
+        return outcome.value
 
     return OUTCOME(types.int64, types.int64), generate
 

@@ -83,6 +83,7 @@ WALK = record_type(
     unlisted="i8",  # the sensors' bits that noise decides, which no list holds
     reward="f8",  # what the last move paid
     truncated="?",  # a task has ended the problem unsolved
+    is_asking="?",  # a task is at work, so an exception is its own
     register="i8",
     learning="i8",
     frozen="?",  # the learner may not change

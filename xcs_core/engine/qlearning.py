@@ -53,9 +53,7 @@ def run_q_learning(
 
 @inlined
 def _row(inputs: Array, world: World) -> int:
-    if world.schedule.task:
-        return int(world.walk.unlisted)
-    if world.schedule.sensors or world.schedule.irrelevant_bits:
+    if world.schedule.sensors or world.schedule.irrelevant_bits:  # or in a task
         return int(np.searchsorted(inputs, sense(world)))
     return int(world.input_of[world.walk.cell])
 

@@ -78,7 +78,9 @@ def make_move(world: World, stream: Stream, move: int) -> None:
 def _ask_task(world: World, move: int) -> None:
     walk = world.walk
     schedule = world.schedule
+    walk.is_asking = True
     walk.unlisted, reward, ended, walk.truncated = call_python(schedule.task, move)
+    walk.is_asking = False
     walk.cell = FOOD if ended else 0
     walk.reward = reward / schedule.reward_unit * schedule.food
     world.returns[walk.problem]["return"] += reward

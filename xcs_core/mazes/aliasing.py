@@ -43,10 +43,16 @@ def aliased_cells(maze: Maze) -> Groups:
 
 
 def optimal_steps(maze: Maze) -> float:
-    """The fewest mean steps to food from a random cell, given sensors and any memory.
+    """Work out the fewest mean steps to food, given the sensors and any memory.
 
     Raises `OptimumUnavailable` if the maze has noisy sensors, or both aliased cells and
     slip, or needs too long a search.
+
+    Args:
+        maze: with its slip.
+
+    Returns:
+        Steps from a random cell.
     """
     optimum = _optimum(maze)
     if optimum is not None:

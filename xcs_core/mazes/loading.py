@@ -25,7 +25,16 @@ def load_maze(
     wrap: bool = True,
     legend: Mapping[str, str] | None = None,
 ) -> Maze:
-    """One of the `BUNDLED` mazes, or a file's. `Maze.from_text` has the options."""
+    """Load a bundled maze, or read one from a file.
+
+    Args:
+        name_or_path: a name such as "maze4", or the path of a text file.
+        slip: the chance that a move slips, in every cell.
+        wrap, legend: how to read a file, as in `Maze.from_text`.
+
+    Returns:
+        The maze.
+    """
     if not isinstance(name_or_path, str | os.PathLike):
         raise ValueError(
             "load_maze takes a bundled maze's name or a file's path, "

@@ -53,10 +53,6 @@ class Maze:
     slip_model: str = "turn"
     noise: Noise = field(default=Noise())
 
-    # A task has these too.
-    _moves = (*MOVES, "null")
-    _unit = REWARD
-
     def __post_init__(self) -> None:
         rows = _as_tuple("rows", self.rows, "strings (Maze.from_text takes a text)")
         if not all(isinstance(row, str) for row in rows):
@@ -95,8 +91,16 @@ class Maze:
     ) -> Maze:
         """Read a grid as people type or save it. Warns of the lines that it skips.
 
-        `wrap=False` puts a ring of obstacles around a grid that has none. `legend` says
-        what symbols mean, as in `{" ": "empty", "X": "obstacle", "$": "food"}`.
+        Args:
+            text: a line for each row.
+            slip: the chance that a move slips, in every cell.
+            wrap: False puts a ring of obstacles around a grid that has none.
+            legend: what symbols mean, as in {" ": "empty", "X": "obstacle", "$":
+                "food"}.
+            name: for tables and plots.
+
+        Returns:
+            The maze.
         """
         rows = read_rows(text, wrap=wrap, legend=legend, name=name)
         return cls(rows, name=name).with_slip(slip)
@@ -104,9 +108,15 @@ class Maze:
     def with_slip(
         self, slip: float, cells: Iterable[Cell] | None = None, model: str | None = None
     ) -> Maze:
-        """A copy in which moves out of `cells` (all by default) slip with this chance.
+        """Make moves slip.
 
-        `model` is "turn" or "uniform". Without it the maze keeps the one that it has.
+        Args:
+            slip: the chance that a move slips.
+            cells: the cells out of which moves do. By default all.
+            model: "turn" or "uniform". By default the maze keeps the one that it has.
+
+        Returns:
+            A copy of the maze.
         """
         slip = number("slip", slip, 0, 1)
         if model is None:
@@ -130,16 +140,28 @@ class Maze:
     def with_noise(
         self, sensors: float = 0.0, reward: float = 0.0, irrelevant_bits: int = 0
     ) -> Maze:
-        """A copy with this noise, which is drawn anew at each step.
+        """Add noise, which is drawn anew at each step.
 
-        Each sensor swaps empty and obstacle with the chance `sensors`; food is always
-        seen. The food pays up to `reward` more or less than 1000. `irrelevant_bits`
-        random bits follow the sensors'.
+        Args:
+            sensors: the chance that a sensor swaps empty and obstacle. Food is always
+                seen.
+            reward: the food pays up to this much more or less than 1000.
+            irrelevant_bits: how many random bits follow the sensors'.
+
+        Returns:
+            A copy of the maze.
         """
         return replace(self, noise=Noise(sensors, reward, irrelevant_bits))
 
     def index(self, cell: Cell) -> int:
-        """The position of an empty cell in `cells`, and so in every per-cell table."""
+        """Find a cell's place in `cells`, and so in every per-cell table.
+
+        Args:
+            cell: an empty cell's row and column.
+
+        Returns:
+            Its place, from 0.
+        """
         try:
             row, column = cell
             return self._indices[row, column]
@@ -152,7 +174,14 @@ class Maze:
             ) from None
 
     def sensors(self, cell: Cell) -> str:
-        """What the agent senses in a cell, noise apart: north first, then clockwise."""
+        """Say what the agent senses in a cell, noise apart.
+
+        Args:
+            cell: an empty cell's row and column.
+
+        Returns:
+            The bits as text: north first, then clockwise.
+        """
         return format(self.inputs[self.index(cell)], f"0{self.input_bits}b")
 
     @cached_property
@@ -183,12 +212,6 @@ class Maze:
     @cached_property
     def _flips(self) -> NDArray[np.int64]:
         return read_only(self._around(grid.SENSOR_ERROR))
-
-    @property
-    def _senses(self) -> str:
-        irrelevant = self.noise.irrelevant_bits
-        sensors = f"{self.input_bits - irrelevant} sensor bits"
-        return f"{sensors} and {irrelevant} irrelevant ones" if irrelevant else sensors
 
     def _around(self, code: Mapping[str, int]) -> NDArray[np.int64]:
         """[cell, sensor]: the code of what lies there, at its place in the input."""

@@ -30,7 +30,14 @@ def steps_to_food(maze: Maze) -> Values:
 
 
 def lower_bound(maze: Maze) -> float:
-    """The mean of `steps_to_food`. No agent does better, and none may do as well."""
+    """Work out the mean steps to food of an agent that knows where it is.
+
+    Args:
+        maze: with its slip.
+
+    Returns:
+        Steps from a random cell. No agent does better, and none may do as well.
+    """
     return float(steps_to_food(maze).mean())
 
 
@@ -43,7 +50,16 @@ def optimal_moves(maze: Maze) -> NDArray[np.bool_]:
 
 
 def action_values(maze: Maze, discount: float = 0.71, reward: float = REWARD) -> Values:
-    """[cell, move]: Q, the move's discounted payoff with the best moves after it."""
+    """Work out what each move is worth, if the best moves follow it.
+
+    Args:
+        maze: with its slip.
+        discount: γ.
+        reward: what the food pays.
+
+    Returns:
+        The array [cell, move] of exact Q-values, in the order of `maze.cells`.
+    """
     return _expected(maze, _targets(maze, discount, reward))
 
 

@@ -27,11 +27,16 @@ in_force: dict[str, Any] = {}
 def check_parameters(
     variables: dict[str, Any], *names: str, **defaults: object
 ) -> None:
-    """Check the named parameters among a notebook's `globals()`, and read text in them.
+    """Check a notebook's parameters, and turn papermill's text into values.
 
-    One that papermill sets to None gets a keyword's value, or that in the notebook's
-    own cell. A bad value is a ValueError. A name that the notebook does not have, about
-    which papermill only warns, is a TypeError.
+    A bad value is a ValueError. A name that the notebook does not have, about which
+    papermill only warns, is a TypeError.
+
+    Args:
+        variables: the notebook's `globals()`, which are changed in place.
+        names: its parameters.
+        defaults: what one gets if papermill sets it to None. Otherwise it gets the
+            value in the notebook's own cell.
     """
     declared = [*names, *defaults]
     own_cell, injected_cell = _papermills_cells(declared)

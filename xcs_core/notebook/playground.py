@@ -186,7 +186,7 @@ class Playground(Panel):
             show_image(self.policy, policy)
             show_image(self.rule_pictures, rule_pictures)
             self.rules.value = most_numerous(rules, MOST_RULES_SHOWN)
-            cells = result.maze.cells
+            cells = result._grid.cells
             chosen = self.start.value
             self.start.options = ()  # so that even the same cell counts as a change
             self.start.options = [(str(cell), cell) for cell in cells]

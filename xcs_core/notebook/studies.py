@@ -25,11 +25,19 @@ def stored_study(
     recompute: bool = False,
     **keywords: Any,
 ) -> pd.DataFrame:
-    """The table that `study(*arguments, **keywords)` returns.
+    """Read a study's stored table, or else compute it.
 
-    It comes from the folder `data`, here or among the bundled notebooks, if the study's
-    code, the values that it reads and the engine are those that made it. Otherwise, or
-    with `recompute`, the study runs, and its table goes to XCS_CORE_OUTPUT's `data`.
+    The table comes from the folder `data`, here or among the bundled notebooks, if the
+    study's code, the values that it reads and the engine are those that made it. One
+    that is computed goes to XCS_CORE_OUTPUT's `data`.
+
+    Args:
+        study: a function that returns a table.
+        arguments, keywords: for that function.
+        recompute: call it even if its table is stored.
+
+    Returns:
+        The table.
     """
     if not callable(study) or not hasattr(study, "__name__"):
         raise TypeError(f"stored_study takes a function, not {study!r:.80}.")

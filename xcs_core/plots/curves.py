@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
+from matplotlib.ticker import ScalarFormatter
 
 from ..mazes import Maze, yardstick
 from ..mazes.maze import describe_chance
 from ..results.bootstrap import FEWEST_RUNS, Floats, mean_and_interval
-from ..results.capping import percent
+from ..results.capping import is_notable, percent
 from ..results.measures import per_problem
 from ..results.result import Result
 from ..settings import XCS
@@ -28,6 +29,12 @@ MOST_POINTS = 1000
 MOST_MARKS = 20  # on a curve, for capped tests
 KEPT_IN_VIEW = "steps"  # the gid of the lines that the vertical axis must show
 CAPPED = "▲ a lower bound: tests hit the step cap"
+# For a task: each column of the log, with its label.
+MEASURES = {
+    "return": "return",
+    "macroclassifiers": "classifiers",
+    "system_error": "system error",
+}
 
 
 def draw_curves(ax: Axes, results: Results, window: int = 50) -> pd.DataFrame:
@@ -36,16 +43,32 @@ def draw_curves(ax: Axes, results: Results, window: int = 50) -> pd.DataFrame:
     mazes: dict[Maze, str] = {}
     for label, colour in colours_on(ax, results).items():
         result = results[label]
-        table = draw_band(ax, result.curves(window), 1, label, colour)
+        table = draw_band(ax, result.curves(window), label, colour)
         capped = result._moving_mean("capped", window).mean(axis=0)
         table["capped"] = capped[_thinned(len(capped))]
-        _mark_capped(ax, table["capped"].to_numpy())
+        _mark_capped(
+            ax, table["capped"].to_numpy(), result._final_mean("capped").mean()
+        )
         tables.append(table)
-        mazes.setdefault(result.maze, colour)
-    _label_tests(ax, results, any(table["capped"].any() for table in tables))
+        mazes.setdefault(result._grid, colour)
+    _label_tests(ax, results, "test problems")
     tables += _draw_yardsticks(ax, mazes)
     _mark_end_of_exploration(ax, results)
     ax.margins(x=0)
+    return pd.concat(tables, ignore_index=True).rename(columns={"x": "test"})
+
+
+def draw_measure(
+    ax: Axes, results: Results, measure: str = "return", window: int = 50
+) -> pd.DataFrame:
+    """One of a task's `MEASURES`. Returns the numbers that it drew."""
+    tables = [
+        draw_band(ax, results[label]._moving_mean(measure, window), label, colour)
+        for label, colour in colours_on(ax, results).items()
+    ]
+    ax.set(ylabel=MEASURES[measure], xmargin=0)
+    ax.yaxis.set_major_formatter(ScalarFormatter(useOffset=False))
+    _label_tests(ax, results, f"test problems (each point is a mean of {window})")
     return pd.concat(tables, ignore_index=True).rename(columns={"x": "test"})
 
 
@@ -60,7 +83,7 @@ def draw_single_runs(ax: Axes, result: Result, runs: Mapping[str, int]) -> pd.Da
         table = table.assign(mean=curves[run, kept], capped=capped[run, kept])
         (line,) = ax.plot(table["test"], table["mean"], color=shade, label=label)
         line.set(linewidth=0.6, zorder=1.8, gid=KEPT_IN_VIEW)
-        _mark_capped(ax, capped[run, kept])
+        _mark_capped(ax, capped[run, kept], result._final_mean("capped")[run])
         tables.append(table)
     return pd.concat(tables)
 
@@ -83,7 +106,7 @@ def draw_errors(ax: Axes, results: Results) -> pd.DataFrame:
     tables = []
     for label, colour in colours_on(ax, results).items():
         errors = per_problem(results[label], "mean_error")
-        tables.append(draw_band(ax, errors, 0, label, colour))
+        tables.append(draw_band(ax, errors, label, colour))
     learners = [result.learner for result in results.values()]
     thresholds = {each.error_threshold for each in learners if isinstance(each, XCS)}
     for threshold in thresholds:
@@ -106,12 +129,10 @@ def _thinned(length: int) -> np.ndarray:
     return np.arange((length - 1) % stride, length, stride)
 
 
-def draw_band(
-    ax: Axes, runs: Floats, least: float, label: str, colour: str
-) -> pd.DataFrame:
+def draw_band(ax: Axes, runs: Floats, label: str, colour: str) -> pd.DataFrame:
     kept = _thinned(runs.shape[1])
     x = kept + 1
-    mean, low, high = mean_and_interval(runs[:, kept], least, resamples=400)
+    mean, low, high = mean_and_interval(runs[:, kept], resamples=400)
     if len(runs) >= FEWEST_RUNS:
         ax.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
 
@@ -131,27 +152,28 @@ def draw_band(
     )
 
 
-def _mark_capped(ax: Axes, capped: Floats) -> None:
+def _mark_capped(ax: Axes, capped: Floats, at_the_end: float) -> None:
     """On the latest curve: in each stretch, the first point with capped tests."""
-    (points,) = np.nonzero(capped)
-    if len(points):
+    (points,) = np.nonzero(is_notable(capped))
+    if len(points) and is_notable(max(capped.mean(), at_the_end)):
         _, firsts = np.unique(points * MOST_MARKS // len(capped), return_index=True)
         ax.lines[-1].set(marker="^", markersize=4, markevery=points[firsts].tolist())
 
 
-def _label_tests(ax: Axes, results: Results, any_capped: bool) -> None:
+def _label_tests(ax: Axes, results: Results, title: str) -> None:
     """The axis's label explains the marks. It keeps what earlier calls said of them."""
     notes = ax.get_xlabel().splitlines()[1:]
-    if any_capped and CAPPED not in notes:
+    is_marked = any(line.get_marker() == "^" for line in ax.lines)
+    if is_marked and CAPPED not in notes:
         notes.append(CAPPED)
     shares = []
     for label, result in results.items():
         share = result._final_mean("capped").mean()
-        if share > 0:
+        if is_notable(share):
             shares.append(f"{label} {percent(share)}")
     if shares:
         notes += textwrap.wrap(f"Capped at the end: {'; '.join(shares)}", 48)
-    ax.set_xlabel("\n".join(["test problems", *notes]), parse_math=False)
+    ax.set_xlabel("\n".join([title, *notes]), parse_math=False)
 
 
 def _draw_yardsticks(ax: Axes, mazes: Mapping[Maze, str]) -> list[pd.DataFrame]:

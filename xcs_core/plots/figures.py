@@ -11,11 +11,19 @@ from matplotlib.figure import Figure
 
 from ..mazes import Maze
 from ..results.agent import Agent
-from ..results.comparing import check_results
+from ..results.comparing import check_results, one_score
 from ..results.measures import policy_steps
 from ..results.result import Result
 from ..settings import XCS
-from .curves import Results, draw_curves, draw_errors, draw_single_runs, fit_steps_axis
+from .curves import (
+    MEASURES,
+    Results,
+    draw_curves,
+    draw_errors,
+    draw_measure,
+    draw_single_runs,
+    fit_steps_axis,
+)
 from .policies import draw_policy, draw_walk
 from .style import new_figure
 
@@ -36,6 +44,12 @@ def as_panels(panels: Any) -> Mapping[str, Results]:
     return named
 
 
+def score_of(panels: Mapping[str, Results]) -> str:
+    return one_score(
+        each._place.score for one in panels.values() for each in one.values()
+    )
+
+
 def curves_figure(
     title: str, panels: Panels, singles: Singles | None = None
 ) -> tuple[Figure, pd.DataFrame]:
@@ -47,6 +61,8 @@ def curves_figure(
         return pd.concat(tables)
 
     named = as_panels(panels)
+    if score_of(named) in MEASURES:
+        return _side_by_side(title, named, draw_measure, sharey=False)
     mazes = {result.maze for results in named.values() for result in results.values()}
     figure, numbers = _side_by_side(title, named, draw, sharey=len(mazes) == 1)
     if len(mazes) == 1:
@@ -73,7 +89,7 @@ def policy_figure(title: str, agent: Agent) -> tuple[Figure, pd.DataFrame]:
         counts = steps["register"].value_counts().sort_index()
         registers = sorted(counts.nlargest(MOST_REGISTER_VALUES).index)
 
-    mazes = [agent.maze] * len(registers)
+    mazes = [agent._grid] * len(registers)
     with maze_figure(title, mazes, 0.55, 3, most_across=2) as (figure, all_axes):
         for axes, register in zip(all_axes, registers, strict=True):
             draw_policy(axes, agent, register, steps)
@@ -82,7 +98,7 @@ def policy_figure(title: str, agent: Agent) -> tuple[Figure, pd.DataFrame]:
 
 
 def walk_figure(agent: Agent, steps: pd.DataFrame) -> Figure:
-    with maze_figure("", [agent.maze], 0.55) as (figure, (axes,)):
+    with maze_figure("", [agent._grid], 0.55) as (figure, (axes,)):
         draw_walk(axes, agent, steps)
     return figure
 

@@ -32,7 +32,15 @@ ARROW: dict[str, Any] = {
 
 
 def plot_maze(maze: Maze, ax: Axes | None = None) -> Axes:
-    """A maze. Cells with one input share a letter, and aliased cells are ringed."""
+    """Draw a maze. Cells with one input share a letter, and aliased ones are ringed.
+
+    Args:
+        maze: the maze.
+        ax: Matplotlib axes to draw on. By default a new figure is made.
+
+    Returns:
+        The axes.
+    """
     of_kind("maze", maze, Maze, 'load_maze("maze4")')
     ax = grid_axes(ax, maze)
     aliased = draw_rings(ax, maze)

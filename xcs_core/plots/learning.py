@@ -1,20 +1,12 @@
 """`plot`: learning curves, of the steps in a maze or of the return in a task."""
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from ..checks import one_of
-from ..results.comparing import check_results
+from ..results.comparing import check_results, one_score
 from ..results.result import Result
-from .curves import Results, colours_on, draw_band, draw_curves, fit_steps_axis
+from .curves import MEASURES, Results, draw_curves, draw_measure, fit_steps_axis
 from .style import axes_for, keep_as_text
-
-# For a task: each column of the log, with its label and the least that it can be.
-MEASURES = {
-    "return": ("return", -np.inf),
-    "macroclassifiers": ("classifiers", 0),
-    "system_error": ("system error", 0),
-}
 
 
 def plot(
@@ -24,15 +16,22 @@ def plot(
     window: int = 50,
     measure: str | None = None,
 ) -> Axes:
-    """Learning curves of one result, or of several by label, with each maze's optimum.
+    """Draw learning curves. With five runs or more, each has a 95% band.
 
-    A curve is the mean over runs of the steps in the last `window` tests. With five
-    runs or more it has a 95% band. In a task, `measure` picks "return",
-    "macroclassifiers" or "system_error".
+    Args:
+        results: one result, or several by label.
+        ax: Matplotlib axes to draw on. By default a new figure is made.
+        window: each point is the mean over this many tests.
+        measure: in a task, "return", "macroclassifiers" or "system_error". A new figure
+            has all three by default.
+
+    Returns:
+        The axes.
     """
     labelled = {results.name: results} if isinstance(results, Result) else results
     check_results(labelled)
-    if measure or any(result._has_task for result in labelled.values()):
+    score = one_score(result._place.score for result in labelled.values())
+    if measure or score in MEASURES:
         ax = _draw_measures(labelled, ax, window, measure)
     else:
         ax = axes_for(ax, (8, 4))
@@ -59,10 +58,7 @@ def _draw_measures(
         all_axes = list(figure.subplots(3, sharex=True, height_ratios=(2, 1, 1)))
     names = [one_of("measure", measure, MEASURES)] if measure else MEASURES
     for axes, name in zip(all_axes, names, strict=False):
-        title, least = MEASURES[name]
-        for label, colour in colours_on(axes, results).items():
-            curves = results[label]._moving_mean(name, window)
-            draw_band(axes, curves, least, label, colour)
-        axes.set(ylabel=title, xmargin=0)
-    all_axes[-1].set_xlabel(f"test problems (each point is a mean of {window})")
+        draw_measure(axes, results, name, window)
+        if has_three:
+            axes.label_outer()
     return all_axes[0]

@@ -26,7 +26,16 @@ STEP_BOX = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": BLUE, "lw": 0.7}
 
 
 def plot_policy(agent: Agent, ax: Axes | None = None, *, register: int = 0) -> Axes:
-    """The best action in each cell, when the register holds this value."""
+    """Draw the best action in each cell.
+
+    Args:
+        agent: from `Result.agent`.
+        ax: Matplotlib axes to draw on. By default a new figure is made.
+        register: what the register holds, as a number.
+
+    Returns:
+        The axes.
+    """
     of_kind("agent", agent, Agent, "result.agent(0)")
     steps = policy_steps(agent) if agent.learner.memory_bits else None
     return draw_policy(ax, agent, register, steps)
@@ -38,8 +47,8 @@ def draw_policy(
     """`steps` are those that the policy really takes, if the agent has a register."""
     policy = agent.policy(register)
     bits = agent.learner.memory_bits
-    ax = grid_axes(ax, agent.maze)
-    draw_rings(ax, agent.maze)
+    ax = grid_axes(ax, agent._grid)
+    draw_rings(ax, agent._grid)
     used = np.ones(len(policy), bool)
     if steps is not None:
         met = _cells(steps[steps["register"] == register])
@@ -64,7 +73,17 @@ def plot_walk(
     seed: int = 0,
     max_steps: int = 50,
 ) -> Axes:
-    """One walk towards food, without learning: its steps, and the register at each."""
+    """Draw one walk towards food, without learning, with the register at each step.
+
+    Args:
+        agent: from `Result.agent`.
+        start: the first cell's row and column.
+        ax: Matplotlib axes to draw on. By default a new figure is made.
+        seed, max_steps: as in `Agent.walk`.
+
+    Returns:
+        The axes.
+    """
     of_kind("agent", agent, Agent, "result.agent(0)")
     steps = agent.walk(start, seed=seed, max_steps=max_steps)
     longer = agent.walk(start, seed=seed, max_steps=max_steps + 1)
@@ -78,9 +97,9 @@ def draw_walk(ax: Axes | None, agent: Agent, steps: pd.DataFrame) -> Axes:
     bits = agent.learner.memory_bits
     cells = _cells(steps)
     moves = list(steps["action"])
-    ax = grid_axes(ax, agent.maze)
-    draw_rings(ax, agent.maze)
-    lengths = [_reach(agent.maze, *step) for step in zip(cells, moves, strict=True)]
+    ax = grid_axes(ax, agent._grid)
+    draw_rings(ax, agent._grid)
+    lengths = [_reach(agent._grid, *step) for step in zip(cells, moves, strict=True)]
     draw_arrows(ax, cells, moves, BLUE, np.array(lengths), 0.05)
 
     visits: dict[Cell, list[str]] = {}

@@ -37,9 +37,14 @@ CAPTION = {
 
 
 def plot_rules(rules: Any, ax: Axes | None = None) -> Axes:
-    """Each rule's condition as the eight cells around the agent, with its move.
+    """Draw each classifier's condition as the cells around the agent, with its move.
 
-    `rules` are rows of a table such as `Result.population` gives.
+    Args:
+        rules: up to 60 rows of a table such as `Result.population` gives.
+        ax: Matplotlib axes to draw on. By default a new figure is made.
+
+    Returns:
+        The axes.
     """
     table = pd.DataFrame(rules)
     if not {"condition", "action"} <= set(table) or not 0 < len(table) <= MOST_RULES:
@@ -47,7 +52,7 @@ def plot_rules(rules: Any, ax: Axes | None = None) -> Axes:
             f"plot_rules takes 1 to {MOST_RULES} rules, "
             "such as result.population().head(12)."
         )
-    if pd.api.types.is_numeric_dtype(table["action"]):
+    if table["action"].astype(str).str.fullmatch(r"-?\d+").any():
         raise ValueError(
             "plot_rules needs a maze's grid, and these rules are a task's."
         )

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..results.bootstrap import mean_and_interval
-from ..results.capping import percent
+from ..results.capping import is_notable, percent
 from .grids import explain
 from .style import BLUE, GREY, INK, log_scale, steps_axis
 
@@ -24,7 +24,7 @@ def draw_dots(
         within_row = (series.index(str(label)) + 0.5) / len(series) - 0.5
         y = rows.index(str(row)) + 0.7 * within_row
         _draw_runs(ax, runs, y, str(label) if len(series) > 1 else None)
-    if table["capped"].any():
+    if is_notable(table.groupby(["row", "series"])["capped"].mean().max()):
         explain(ax, CAPPED, marker=">", color=GREY, markersize=5)
 
     least = table["value"].min()
@@ -59,18 +59,18 @@ def draw_against_slip(ax: Axes, table: pd.DataFrame) -> pd.DataFrame:
     for label, series in table.groupby("learner", sort=False):
         colour = series["colour"].iloc[0]
         steps = series.pivot_table("final_steps", "run", "slip", dropna=False)
-        mean, low, high = mean_and_interval(steps.to_numpy(), least=1)
+        mean, low, high = mean_and_interval(steps.to_numpy())
         points = series.groupby("slip", as_index=False)[["capped"]].mean()
         points = points.assign(learner=str(label), mean=mean, low=low, high=high)
         ax.plot(points["slip"], mean, "o-", color=colour, label=label, markersize=4)
         ax.fill_between(points["slip"], low, high, color=colour, alpha=0.2, lw=0)
-        for point in points[points["capped"] > 0].to_dict("records"):
+        for point in points[is_notable(points["capped"])].to_dict("records"):
             place = point["slip"], point["mean"]
             ax.plot(*place, "^", color=colour, markersize=8)
             side = "left" if point["slip"] == points["slip"].min() else "right"
             _write_share(ax, point["capped"], place, colour, "data", ha=side)
         tables.append(points)
-    if table["capped"].any():
+    if is_notable(pd.concat(tables)["capped"].max()):
         explain(ax, CAPPED, marker="^", color=GREY, markersize=7)
 
     best = table.groupby("slip")["optimum"].first()
@@ -85,11 +85,11 @@ def draw_against_slip(ax: Axes, table: pd.DataFrame) -> pd.DataFrame:
 
 def _draw_runs(ax: Axes, runs: pd.DataFrame, y: float, label: str | None) -> None:
     colour = runs["colour"].iloc[0]
-    capped = runs["capped"] > 0
+    capped = (runs["capped"] > 0) & is_notable(runs["capped"].mean())
     for chosen, marker, size in ((runs[~capped], "|", 7), (runs[capped], ">", 4)):
         heights = [y] * len(chosen)
         ax.plot(chosen["value"], heights, marker, color=colour, alpha=0.55, ms=size)
-    mean, low, high = mean_and_interval(runs["value"].to_numpy(), least=1)
+    mean, low, high = mean_and_interval(runs["value"].to_numpy())
     ax.plot([low, high], [y, y], color=colour, linewidth=2)
     ax.plot(mean, y, "o", color=colour, markersize=4.5, label=label)
     if capped.any():

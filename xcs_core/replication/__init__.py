@@ -11,7 +11,14 @@ CLAIMS = {
 
 
 def claim(name: str) -> Claim:
-    """A claim of the papers: S1 to S20 (1999), or M1 to M14 (1998)."""
+    """Look up a claim of the papers.
+
+    Args:
+        name: S1 to S20 (1999), or M1 to M14 (1998).
+
+    Returns:
+        The claim, which can `run` its experiment and `judge` the results.
+    """
     if isinstance(name, str):
         name = name.strip().upper()
     return CLAIMS[one_of("claim", name, CLAIMS)]

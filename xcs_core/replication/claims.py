@@ -93,10 +93,16 @@ class Claim:
         preset: str | None = None,
         **changes: Any,
     ) -> dict[str, Result]:
-        """The paper's experiment, as a result for each label.
+        """Run the paper's experiment.
 
-        `preset` may name another of the paper's presets. `changes` are the claim's
-        `parameters`, `max_steps`, or settings for every XCS in the experiment.
+        Args:
+            runs, seed: as in `xcs_core.run`.
+            preset: another of the paper's presets.
+            changes: the claim's `parameters`, `max_steps`, or settings for every XCS in
+                it.
+
+        Returns:
+            A result for each label.
         """
         whole_number("runs", runs, 1, RUNS)
         for name in ("slip", "memory_bits"):
@@ -108,9 +114,14 @@ class Claim:
     def judge(
         self, results: Mapping[str, Result], *, preset: str | None = None
     ) -> Judgement:
-        """Measure these results. Only the paper's experiment gets a verdict.
+        """Measure results. Only the paper's experiment gets a verdict.
 
-        They may be of any of the paper's presets, unless `preset` names one.
+        Args:
+            results: by label, as `run` gives them.
+            preset: the one that they must be of. By default any of the paper's.
+
+        Returns:
+            The verdict, with each part's measurement and what differs from the paper.
         """
         check_results(results)
         by_preset = {
@@ -246,11 +257,12 @@ def run_experiments(
 
 
 def _differences(result: Result, job: Job) -> Iterator[str]:
-    if result.maze.rows != job.maze.rows:
-        yield f"the maze {result.maze.name} is not the paper's {job.maze.name}"
-    elif describe_chance(result.maze) != describe_chance(job.maze):
-        yield f"{describe_chance(result.maze)}, not {describe_chance(job.maze)}"
-    elif result.maze.slips != job.maze.slips:
+    maze, papers = result._grid, job.place.grid
+    if maze.rows != papers.rows:
+        yield f"the maze {maze.name} is not the paper's {papers.name}"
+    elif describe_chance(maze) != describe_chance(papers):
+        yield f"{describe_chance(maze)}, not {describe_chance(papers)}"
+    elif maze.slips != papers.slips:
         yield "other cells are slippery"
 
     if result.implementation and not job.variant:
@@ -262,7 +274,7 @@ def _differences(result: Result, job: Job) -> Iterator[str]:
     else:
         yield f"the learner is {result.learner._name}, not {job.learner._name}"
 
-    yield from _changed_settings(result.schedule, job.schedule)
+    yield from _changed_settings(result.schedule, job.settled_schedule)
     if result.kind != "fresh":
         yield f"the runs are {result.kind}, not fresh"
     recorded = recorded_problems(result)

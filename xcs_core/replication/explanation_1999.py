@@ -34,7 +34,7 @@ class BlindParents(CompiledXCS):
 
 def _split(result: Result, log: RunLog) -> dict[str, float]:
     """Means over a run's experienced rules, each by its numerosity."""
-    maze = result.maze
+    maze = result._grid
     gamma = result.learner.gamma
     care, value = sensor_part(log.rules, maze, result.learner.memory_bits)
     matches = maze.inputs[:, None] & care == value

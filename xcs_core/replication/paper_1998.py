@@ -65,7 +65,7 @@ def _is_optimal(result: Result) -> Floats:
     return OPTIMAL.holds(SCORED.to_optimum.of(result))
 
 
-LOST_AT_THE_END = Measure("steps lost at the end", _lost_at_the_end, least=-np.inf)
+LOST_AT_THE_END = Measure("steps lost at the end", _lost_at_the_end)
 COVERINGS_SHARE = Measure("covering's share", _coverings_share)
 TOSSES_A_COIN = Measure("tosses a coin", _tosses_a_coin)
 IS_OPTIMAL = Measure("is optimal", _is_optimal)

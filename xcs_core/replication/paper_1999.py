@@ -299,7 +299,7 @@ CLAIMS = [
                 "The share of cells that lack an optimal move is {} higher on the "
                 "strip than elsewhere",
                 above(0),
-                [(XCS, Measure("mistakes on the strip", _mistakes_on_strip, least=-1))],
+                [(XCS, Measure("mistakes on the strip", _mistakes_on_strip))],
             )
         ],
         reconstructed=True,

@@ -29,7 +29,6 @@ class Measure:
     of: Callable[[Result], Floats] = field(compare=False)
     # The tests whose steps it is a mean of, if it is one.
     window: Window | None = field(default=None, compare=False)
-    least: float = 0.0  # that it can be
 
 
 @dataclass(frozen=True)
@@ -54,12 +53,12 @@ class Window:
 
     @property
     def steps(self) -> Measure:
-        return Measure(f"steps, {self.name}", self.mean, self, least=1)
+        return Measure(f"steps, {self.name}", self.mean, self)
 
     @property
     def to_optimum(self) -> Measure:
         def ratios(result: Result) -> Floats:
-            return self.mean(result) / optimal_steps(result.maze)
+            return self.mean(result) / optimal_steps(result._grid)
 
         return Measure(f"steps ÷ optimum, {self.name}", ratios, self)
 
@@ -92,10 +91,8 @@ class Part:
         means = [each.mean() for each in values]
         others = values[1:] if paired else means[1:]
         plausible = [
-            bootstrap.plausible_means(
-                values[k], measure.least, seed, 0 if paired else k
-            )
-            for k, (_, measure) in enumerate(self.samples)
+            bootstrap.plausible_means(values[k], seed, 0 if paired else k)
+            for k in range(len(values))
         ]
         with np.errstate(all="ignore"):
             value = self.statistic(*means)

@@ -11,10 +11,11 @@ import pandas as pd
 
 from .. import checks, limits
 from ..engine.layout import NONE, Array
-from ..mazes import Cell
+from ..mazes import Cell, Maze
 from ..mazes.maze import REWARD
 from ..settings import LearnerSettings, Schedule
-from ..tasks.task import as_place
+from ..tasks.places import Place, maze_or_task, place_of
+from ..tasks.task import Task
 from .rules import action_symbols, rules_to_frame, steps_to_frame, ternary
 
 if TYPE_CHECKING:
@@ -62,8 +63,9 @@ class Agent:
     """A learner's settings and rules, and the maze in which it learned them."""
 
     learner: LearnerSettings
-    maze: Any  # or a task
+    maze: Maze | Task
     _rules: Array
+    _max_steps: int  # in training
     implementation: str
     source: str
     _own_methods: tuple[str, ...]
@@ -77,16 +79,38 @@ class Agent:
         maze: Any = None,
         *,
         problems: int = 500,
-        max_steps: int = 500,
+        max_steps: int | None = None,
         seed: int = 0,
         record_steps: int = 0,
     ) -> Result:
-        """Tests without learning or covering. If no rule matches, a move is random."""
+        """Test without learning or covering. Where nothing matches, moves are random.
+
+        Args:
+            maze: another maze, task or environment with the same input. By default its
+                own.
+            problems: how many tests.
+            max_steps: the cap. By default 500 in a maze, and in a task that of its
+                training.
+            seed, record_steps: as in `run`.
+
+        Returns:
+            A result of one run.
+        """
         most = limits.PROBLEMS_TIMES_RUNS
         problems = checks.whole_number("problems", problems, 1, most)
+        maze = self._elsewhere(maze)
+        if max_steps is None:
+            max_steps = self._place.max_test_steps(
+                self._max_steps, place_of(maze).max_steps
+            )
         schedule = Schedule(problems=0, final_tests=problems, max_steps=max_steps)
-        tested = self._run(
-            WALKING, maze, schedule=schedule, seed=seed, record_steps=record_steps
+        tested = self._actor.run(
+            self,
+            WALKING,
+            maze=maze,
+            schedule=schedule,
+            seed=seed,
+            record_steps=record_steps,
         )
         return replace(
             tested,
@@ -105,16 +129,26 @@ class Agent:
         seed: int = 0,
         n_jobs: int | None = None,
     ) -> Result:
-        """New runs that each start from these rules."""
+        """Make new runs that each start from these classifiers.
+
+        Args:
+            schedule, runs, seed, n_jobs: as in `run`.
+            maze: another maze, task or environment with the same input. By default its
+                own.
+
+        Returns:
+            The result.
+        """
         if self.implementation:
             raise ValueError(
                 f"These rules were learned by {self.implementation}, and train would "
                 "go on with the engine. Give run that learner, with "
                 "rules=result.population()."
             )
-        return self._run(
+        return self._actor.run(
+            self,
             (),
-            maze,
+            maze=self._elsewhere(maze),
             schedule=schedule,
             seed=seed,
             runs=runs,
@@ -123,14 +157,30 @@ class Agent:
         )
 
     def match_set(self, where: Cell | str, register: int = 0) -> pd.DataFrame:
-        """The rules that match a cell, or a string of sensor bits."""
+        """Find the classifiers that match an input.
+
+        Args:
+            where: a maze's cell, a task's observation, or the input's bits as text.
+            register: what the register holds, as a number.
+
+        Returns:
+            A row for each, as in `Result.population`.
+        """
         (view,) = self._views([where], register, MATCHING)
         return rules_to_frame(view.match_set, self.maze, self.learner)
 
     def predictions(self, where: Cell | str, register: int = 0) -> pd.DataFrame:
-        """The prediction array for a cell or for sensor bits, the best action first."""
+        """Work out the prediction array for an input.
+
+        Args:
+            where: a maze's cell, a task's observation, or the input's bits as text.
+            register: what the register holds, as a number.
+
+        Returns:
+            A row for each action, the best first.
+        """
         (view,) = self._views([where], register, PREDICTING)
-        scale = self.maze._unit / REWARD
+        scale = self._place.unit / REWARD
         ranked = sorted(view.predictions.items(), key=lambda item: -item[1])
         rows = [
             (*action_symbols(action, self.maze, self.learner), prediction * scale)
@@ -140,8 +190,15 @@ class Agent:
         return self._tidy(pd.DataFrame(rows, columns=columns))
 
     def policy(self, register: int = 0) -> pd.DataFrame:
-        """The action that a test takes, in each cell that some rule matches."""
-        cells = self.maze.cells
+        """Find the action that a test takes in each cell of the maze.
+
+        Args:
+            register: what the register holds, as a number.
+
+        Returns:
+            A row for each cell that some classifier matches.
+        """
+        cells = self._grid.cells
         rows = []
         for cell, view in zip(cells, self._views(cells, register), strict=True):
             if view.predictions:
@@ -151,23 +208,44 @@ class Agent:
         return self._tidy(pd.DataFrame(rows, columns=columns))
 
     def walk(self, start: Cell, *, seed: int = 0, max_steps: int = 50) -> pd.DataFrame:
-        """One walk from a cell towards food, without learning: a row per step."""
-        schedule = Schedule(problems=0, final_tests=1, max_steps=max_steps)
-        cell = self.maze.index(start)
-        (log,) = self._run(
-            WALKING, None, schedule=schedule, seed=seed, record_steps=1, start=cell
-        )._logs
-        return self._tidy(steps_to_frame(log.steps, self.maze, self.learner))
+        """Walk once towards the food, without learning.
 
-    def _run(self, methods: Sequence[str], maze: Any, **options: Any) -> Result:
-        unit = getattr(self.maze, "reward_unit", None)
-        maze = self.maze if maze is None else as_place(maze, unit)
-        if maze._senses != self.maze._senses:
+        Args:
+            start: the first cell's row and column.
+            seed: decides the slips and the ties.
+            max_steps: the cap.
+
+        Returns:
+            A row for each step.
+        """
+        schedule = Schedule(problems=0, final_tests=1, max_steps=max_steps)
+        cell = self._grid.index(start)
+        (log,) = self._actor.run(
+            self, WALKING, schedule=schedule, seed=seed, record_steps=1, start=cell
+        )._logs
+        return self._tidy(
+            steps_to_frame(log.steps, log.observed, self.maze, self.learner)
+        )
+
+    @property
+    def _place(self) -> Place:
+        return place_of(self.maze)
+
+    @property
+    def _grid(self) -> Maze:
+        return self._place.grid
+
+    def _elsewhere(self, given: Any) -> Maze | Task:
+        """Another maze or task, if these rules can read it."""
+        if given is None:
+            return self.maze
+        other = maze_or_task(given, **self._place.task_options())
+        own, others = self._place.senses(), place_of(other).senses()
+        if own != others:
             raise ValueError(
-                f"The inputs differ. These rules read {self.maze._senses}; "
-                f"{maze.name} has {maze._senses}."
+                f"The inputs differ. These rules read {own}; {other.name} has {others}."
             )
-        return self._actor.run(self, methods, maze=maze, **options)
+        return self._place.read_alike(other)
 
     def _views(
         self,

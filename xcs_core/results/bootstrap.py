@@ -31,13 +31,14 @@ def _weights(runs: int, seed: int, sample: int, resamples: int) -> Floats:
 
 
 def plausible_means(
-    values: Floats, least: float, seed: int, sample: int = 0, resamples: int = RESAMPLES
+    values: Floats, seed: int, sample: int = 0, resamples: int = RESAMPLES
 ) -> Floats:
     """For each resample of the runs (the first axis), where the true mean may lie.
 
     A resample that is two of its own standard errors below the sample stands for a
     truth that is two of the sample's above it. So the interval is wide for few runs,
-    and reaches far on the side of a run that collapsed. No true mean is below `least`.
+    and reaches far on the side of a run that collapsed. But it stays between the lowest
+    run and the highest, and so among the scores that a run can have.
     """
     if len(values) < FEWEST_RUNS:
         return np.full((resamples, *values.shape[1:]), np.nan)
@@ -50,8 +51,8 @@ def plausible_means(
     resampled_spread = np.sqrt(np.maximum(squares - shift**2, 0))
     with np.errstate(all="ignore"):
         stretch = np.fmin(values.std(axis=0) / resampled_spread, MOST_STRETCH)
-    floor = np.minimum(least, values.min(axis=0))  # by chance a sample may be
-    return np.asarray(np.maximum(mean - stretch * shift, floor))
+    plausible = np.asarray(mean - stretch * shift)
+    return plausible.clip(values.min(axis=0), values.max(axis=0))
 
 
 def interval(drawn: Floats) -> tuple[float, float]:
@@ -60,10 +61,10 @@ def interval(drawn: Floats) -> tuple[float, float]:
 
 
 def mean_and_interval(
-    values: Floats, least: float, resamples: int = RESAMPLES
+    values: Floats, resamples: int = RESAMPLES
 ) -> tuple[Floats, Floats, Floats]:
     """The mean over runs (the first axis), and the ends of its interval."""
-    low, high = _ends(plausible_means(values, least, seed=0, resamples=resamples))
+    low, high = _ends(plausible_means(values, seed=0, resamples=resamples))
     return values.mean(axis=0), low, high
 
 

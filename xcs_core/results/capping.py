@@ -5,10 +5,16 @@ that includes one is a lower bound.
 """
 
 import math
+from typing import Any
 
 AT_LEAST = "≥"
 AT_MOST = "≤"
 NO_BOUND = "≈"  # of a ratio with capped tests above the line and below it
+
+
+def is_notable(share: Any) -> Any:
+    """Whether a figure marks this share of capped tests. A table marks any."""
+    return share >= 0.01
 
 
 def sign(too_low: bool, too_high: bool = False) -> str:

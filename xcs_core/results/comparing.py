@@ -1,7 +1,7 @@
 """Comparing results: the ratios and intervals on which verdicts rest."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from ..checks import of_kind, one_of, suggestion
-from ..mazes import lower_bound, optimum_or_nan
 from . import bootstrap
 from .bootstrap import Floats
 from .capping import percent
@@ -27,6 +26,13 @@ MEASURED = (
     "run_id",
 )
 
+MARKS = {
+    "steps": "lower_bound",
+    "return": "final_return",
+}  # by score, a column that only it has
+SIGNIFICANT = 0.05
+TOO_FEW = "; too few runs for p to show a difference"
+
 Key = tuple[Any, ...]
 
 
@@ -37,7 +43,7 @@ class _Sample:
     scores: Floats
     capped: float
     seed: int
-    # A task has neither, and its scores are returns.
+    score: str  # "steps", or in a task "return"
     optimum: float = math.nan
     lower_bound: float = math.nan
 
@@ -48,40 +54,51 @@ def compare(
     *,
     last: int | None = None,
 ) -> pd.DataFrame:
-    """A row per label, or per combination of a sweep: final steps and a ratio.
+    """Compare final scores, with 95% intervals, which need five runs.
 
-    Both have 95% intervals, which need five runs. The ratio is to the result labelled
-    `baseline`, or without one to the best that the maze allows. In a sweep's table,
-    `baseline` is a learner's label or a dict such as {"strength": 0}, and each row
-    meets the one that differs only in that. A baseline adds `p_value`: Mann-Whitney's
-    two-sided test, with Holm's correction for all the table's comparisons. Tasks get
-    their final return, and its difference from the baseline's.
+    Args:
+        results: results by label, or the table of a sweep.
+        baseline: a label, or for a sweep a dict such as {"strength": 0}. Each row meets
+            the one that differs only in that. By default, the best that the maze
+            allows.
+        last: how many tests to score, as in `Result.final_steps`.
+
+    Returns:
+        A row per label or combination. In a maze it has the steps and their ratio to
+        the baseline's, and in a task the return and its difference. A baseline adds
+        `p_value`: Mann-Whitney's two-sided test, with Holm's correction.
     """
     if isinstance(results, pd.DataFrame):
         axes, samples = _of_sweep(results, last)
     else:
         axes, samples = ["label"], _of_results(results, last)
 
-    are_tasks = {math.isnan(sample.lower_bound) for sample in samples.values()}
-    if len(are_tasks) > 1:
-        raise ValueError(
-            "Mazes are scored by steps, and tasks by return. Compare one kind."
-        )
-    row = _task_row if any(are_tasks) else _maze_row
+    row = ROWS[one_score(sample.score for sample in samples.values())]
     rows = []
     for key, sample in samples.items():
         other = None if baseline is None else _baseline(key, axes, baseline, samples)
         rows.append(row(sample, other))
     table = pd.DataFrame(rows)
+    table["p_value"] = _holm(table["p_value"])
+    best_case = _holm(table.pop("least_p_value"))
+    too_few = (best_case > SIGNIFICANT) & (table["p_value"] > SIGNIFICANT)
+    table.loc[too_few, "note"] = (table["note"] + TOO_FEW).str.removeprefix("; ")
     if baseline is None:
         table = table.drop(columns="p_value")
-    else:
-        table["p_value"] = _holm(table["p_value"])
 
     if len(axes) > 1:
         return table.set_axis(pd.MultiIndex.from_tuples(samples, names=axes))
     labels = [label for (label,) in samples]
     return table.set_axis(pd.Index(labels, name=axes[0], tupleize_cols=False))
+
+
+def one_score(scores: Iterable[str]) -> str:
+    first, *others = set(scores)
+    if others:
+        raise ValueError(
+            "Mazes are scored by steps, and tasks by return. Take one kind."
+        )
+    return first
 
 
 def check_results(results: Any) -> None:
@@ -94,7 +111,7 @@ def check_results(results: Any) -> None:
 
 
 def _maze_row(sample: _Sample, baseline: _Sample | None) -> dict[str, Any]:
-    steps = _estimate("steps", sample, 1)
+    steps = _estimate("steps", sample)
     if baseline is None:
         exact = not math.isnan(sample.optimum)
         ratio_to = "exact optimum" if exact else "lower bound"
@@ -104,7 +121,7 @@ def _maze_row(sample: _Sample, baseline: _Sample | None) -> dict[str, Any]:
         }
     else:
         ratio_to = "baseline"
-        ratio = _estimate("ratio", sample, 1, np.divide, baseline)
+        ratio = _estimate("ratio", sample, np.divide, baseline)
     return {
         **steps,
         **ratio,
@@ -119,26 +136,31 @@ def _maze_row(sample: _Sample, baseline: _Sample | None) -> dict[str, Any]:
 
 def _task_row(sample: _Sample, baseline: _Sample | None) -> dict[str, Any]:
     """A return may be 0 or negative, so a ratio would mean nothing."""
-    row = _estimate("return", sample, -np.inf)
+    row = _estimate("return", sample)
     if baseline:
-        row |= _estimate("difference", sample, -np.inf, np.subtract, baseline)
-    return row | _significance(sample, baseline) | {"capped": sample.capped}
+        row |= _estimate("difference", sample, np.subtract, baseline)
+    note = f"{percent(sample.capped)} capped" if sample.capped > 0 else ""
+    return (
+        row | _significance(sample, baseline) | {"capped": sample.capped, "note": note}
+    )
+
+
+ROWS = {"steps": _maze_row, "return": _task_row}
 
 
 def _estimate(
     name: str,
     sample: _Sample,
-    least: float,
     relation: Any = None,
     baseline: _Sample | None = None,
 ) -> dict[str, Any]:
     """The mean score, or its relation to the baseline's, with its interval."""
     value = sample.scores.mean()
-    draws = bootstrap.plausible_means(sample.scores, least, sample.seed)
+    draws = bootstrap.plausible_means(sample.scores, sample.seed)
     if baseline:
         # The baseline's own row meets its own resamples.
         place = int(baseline is not sample)
-        others = bootstrap.plausible_means(baseline.scores, least, sample.seed, place)
+        others = bootstrap.plausible_means(baseline.scores, sample.seed, place)
         value = relation(value, baseline.scores.mean())
         draws = relation(draws, others)
     low, high = bootstrap.interval(draws)
@@ -146,12 +168,15 @@ def _estimate(
 
 
 def _significance(sample: _Sample, baseline: _Sample | None) -> dict[str, Any]:
-    p_value = math.nan
+    runs = len(sample.scores)
+    p_value = least = math.nan
     if baseline and baseline is not sample:
         from scipy.stats import mannwhitneyu  # slow to import
 
         p_value = float(mannwhitneyu(sample.scores, baseline.scores).pvalue)
-    return {"runs": len(sample.scores), "p_value": p_value}
+        # If the two do not overlap: two of all the orders that their runs can be in.
+        least = 2 / math.comb(runs + len(baseline.scores), runs)
+    return {"runs": runs, "p_value": p_value, "least_p_value": least}
 
 
 def _note(sample: _Sample, baseline: _Sample | None) -> str:
@@ -172,30 +197,31 @@ def _of_results(results: Mapping[str, Result], last: int | None) -> dict[Key, _S
     samples: dict[Key, _Sample] = {}
     for label, result in results.items():
         capped = result._final_mean("capped", last).mean()
-        if result._has_task:
-            sample = _Sample(result.final_returns(last), capped, result.seed)
-        else:
-            best = optimum_or_nan(result.maze), lower_bound(result.maze)
-            sample = _Sample(result.final_steps(last), capped, result.seed, *best)
-        samples[label,] = sample
+        place = result._place
+        scores = result._final_mean(place.score, last)
+        samples[label,] = _Sample(
+            scores, capped, result.seed, place.score, **place.yardsticks()
+        )
     return samples
 
 
 def _of_sweep(
     table: pd.DataFrame, last: int | None
 ) -> tuple[list[str], dict[Key, _Sample]]:
-    missing = set(MEASURED) - {"run_id", "final_return", *table}
-    if "final_return" in table:
-        missing -= {"optimum", "lower_bound"}
-    if table.empty or missing or last is not None:
+    # Rows picked from a table of both kinds still have the other kind's columns.
+    filled = table.dropna(axis=1, how="all")
+    scores = [score for score, column in MARKS.items() if column in filled]
+    missing = {"run", "final_steps", "capped"} - set(table)
+    if not scores or missing or last is not None:
         raise ValueError(
             "compare takes rows of the table that sweep gives. "
             "For that, `last` goes to sweep."
         )
+    score = one_score(scores)
     table = table.filter(regex=r"^(?!Unnamed: \d)")  # the index, after to_csv
     axes = [str(name) for name in table if name not in MEASURED] or ["learner"]
     table = table.reindex(columns=[*axes, *MEASURED])
-    rounded = table.map(_rounded)
+    rounded = table.map(as_label)
     table[axes] = rounded[axes]
     table = table[~rounded.duplicated().to_numpy()]  # a run counts once
     fewest_rows = min(table["run"].nunique(), 2)
@@ -212,11 +238,11 @@ def _of_sweep(
                 "Keep the sweep's own, and add one where you join different sweeps."
             )
         first = rows.iloc[0]
-        score = "final_return" if pd.isna(first["lower_bound"]) else "final_steps"
         samples[key] = _Sample(
-            scores=rows[score].to_numpy(float),
+            scores=rows[f"final_{score}"].to_numpy(float),
             capped=rows["capped"].mean(),
             seed=int(first.get("seed", 0)),
+            score=score,
             optimum=first["optimum"],
             lower_bound=first["lower_bound"],
         )
@@ -230,7 +256,7 @@ def _baseline(
     wanted = baseline if isinstance(baseline, Mapping) else {axes[0]: baseline}
     places = [axes.index(one_of("column", axis, axes)) for axis in wanted]
     other = tuple(
-        _rounded(wanted[axis]) if axis in wanted else value
+        as_label(wanted[axis]) if axis in wanted else value
         for axis, value in zip(axes, key, strict=True)
     )
     if other not in samples:
@@ -240,9 +266,10 @@ def _baseline(
     return samples[other]
 
 
-def _rounded(value: Any) -> Any:
-    """np.arange and read_csv both leave a wrong last digit."""
-    return float(f"{value:.12g}") if isinstance(value, float) else value
+def as_label(value: Any) -> Any:
+    """np.arange, read_csv and float32 all leave wrong last digits."""
+    is_float = isinstance(value, float | np.floating)
+    return float(f"{float(str(value)):.12g}") if is_float else value
 
 
 def _holm(p_values: pd.Series) -> pd.Series:

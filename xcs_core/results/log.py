@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..engine.layout import RETURN, Array
+from ..tasks.in_maze import InMaze
 from .rules import copy_fields, extended
 
 
@@ -20,9 +21,12 @@ class RunLog:
     steps: Array
     snapshots: Array
     returns: Array = field(default_factory=lambda: np.zeros(0, RETURN))  # of a task
+    # In a task, the parts and the reward of each of `steps`.
+    observed: Array = field(default_factory=lambda: np.zeros(0, InMaze.observed_type))
+    largest_reward: float = 0.0  # not saved: the runs of an experiment are judged by it
 
     def __post_init__(self) -> None:
-        for table in vars(self).values():
+        for table in self._tables():
             table.flags.writeable = False
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -32,17 +36,26 @@ class RunLog:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, RunLog):
             return False
-        return all(map(_equal, vars(self).values(), vars(other).values()))
+        return all(map(_equal, self._tables(), other._tables()))
 
     __hash__ = None  # type: ignore[assignment]
 
+    def _tables(self) -> tuple[Array, ...]:
+        return (
+            self.problems,
+            self.rules,
+            self.steps,
+            self.snapshots,
+            self.returns,
+            self.observed,
+        )
+
     def of_tests(self, column: str) -> Array:
-        is_of_a_task = column in self.returns.dtype.names
-        if is_of_a_task and not len(self.returns):
+        table = self.returns if column in (RETURN.names or ()) else self.problems
+        if len(table) == 0:
             raise ValueError(
                 "Only a task has returns. A maze is scored by final_steps."
             )
-        table = self.returns if is_of_a_task else self.problems
         return table[column][~self.problems["learning"]]
 
 

@@ -8,10 +8,11 @@ from ..engine.layout import Array
 from ..limits import PROBLEMS_TIMES_RUNS
 from ..mazes import MOVES, Cell, optimal_moves, payoff_noise, steps_to_food
 from ..settings import action_counts
+from ..tasks.in_maze import MOVE_NAMES
 from .agent import Agent
 from .bootstrap import Floats
 from .result import Result, mean_or_nan
-from .rules import MOVE_NAMES, sensor_part
+from .rules import sensor_part
 
 NICHE = ["row", "column", "register", "action", "internal_action"]
 
@@ -19,9 +20,16 @@ NICHE = ["row", "column", "register", "action", "internal_action"]
 def window_mean(
     result: Result, window: slice | None = None, column: str = "steps", before: int = 0
 ) -> Floats:
-    """Each run's mean over a window of its tests, leaving out the last `before`.
+    """Average a column of the log over some of the tests.
 
-    The default window is that of `Result.final_steps`.
+    Args:
+        result: the runs to measure.
+        window: a slice of each run's tests. By default those of `Result.final_steps`.
+        column: such as "steps" or "capped".
+        before: how many of the final tests to leave out.
+
+    Returns:
+        A mean for each run.
     """
     windows = [
         _within(result, log.of_tests(column), window, before) for log in result._logs
@@ -30,28 +38,56 @@ def window_mean(
 
 
 def per_problem(result: Result, column: str) -> Floats:
-    """[run, problem] of one column of the log."""
+    """Read one column of the log.
+
+    Args:
+        result: the runs to measure.
+        column: such as "steps", "macroclassifiers" or "mean_error".
+
+    Returns:
+        The array [run, problem].
+    """
     return np.array([log.problems[column] for log in result._logs], float)
 
 
 def recorded_problems(result: Result) -> int:
-    """How many of the final problems have their steps recorded."""
+    """Count the final problems whose steps were recorded.
+
+    Args:
+        result: the runs to measure.
+
+    Returns:
+        Their number in each run.
+    """
     log = result._logs[0]
     return len(log.problems) - int(log.steps["problem"][0]) if len(log.steps) else 0
 
 
 def error_spread(result: Result, last: int | None = None) -> pd.DataFrame:
-    """By run: how much [A]'s least and fittest error vary over time, in the mean niche.
+    """Measure how much [A]'s least and fittest error vary from visit to visit.
 
-    By default over the last 1000 problems, or the later half of a shorter run.
+    Args:
+        result: runs with recorded steps.
+        last: how many final problems. By default 1000, or the later half of a shorter
+            run.
+
+    Returns:
+        A row per run, with each standard deviation as a mean over the niches.
     """
     niches = _last_steps(result, last, usual=1000).groupby(["run", *NICHE])
     return niches[["least_error", "fittest_error"]].std().groupby("run").mean()
 
 
 def lacks_optimal_move(result: Result) -> np.ndarray:
-    """[run, cell]: whether the final move, with a clear register, is not optimal."""
-    maze = result.maze
+    """Find where the final move, with a clear register, is not optimal.
+
+    Args:
+        result: the runs to measure.
+
+    Returns:
+        The array [run, cell] of truth values.
+    """
+    maze = result._grid
     optimal = optimal_moves(maze)
     lacks = np.ones((result.runs, len(maze.cells)), bool)
     for run in range(result.runs):
@@ -66,9 +102,16 @@ def lacks_optimal_move(result: Result) -> np.ndarray:
 def move_shares(
     result: Result, cells: list[Cell], last: int | None = None
 ) -> pd.DataFrame:
-    """By run: each move's share of the test steps out of these cells.
+    """Count the moves that tests take out of some cells.
 
-    By default over the last 500 problems, or the later half of a shorter run.
+    Args:
+        result: runs with recorded steps.
+        cells: each cell's row and column.
+        last: how many final problems. By default 500, or the later half of a shorter
+            run.
+
+    Returns:
+        A row per run, with each move's share.
     """
     steps = _last_steps(result, last, usual=500).query("phase == 'test'")
     chosen = steps[steps.set_index(["row", "column"]).index.isin(cells)]
@@ -78,8 +121,15 @@ def move_shares(
 
 
 def detours(result: Result, before: int = 0) -> Floats:
-    """[run, start cell]: mean steps beyond the shortest path, as in `window_mean`."""
-    shortest = steps_to_food(result.maze)
+    """Measure the mean steps beyond the shortest path.
+
+    Args:
+        result, before: as in `window_mean`.
+
+    Returns:
+        The array [run, start cell].
+    """
+    shortest = steps_to_food(result._grid)
     table = np.full((result.runs, len(shortest)), np.nan)
     for run, log in enumerate(result._logs):
         starts = _within(result, log.of_tests("start"), None, before)
@@ -90,14 +140,28 @@ def detours(result: Result, before: int = 0) -> Floats:
 
 
 def policy_steps(agent: Agent) -> pd.DataFrame:
-    """Each distinct step that the final policy takes, when it no longer learns."""
-    problems = 20 * len(agent.maze.cells)
+    """Follow the final policy from every cell, without learning.
+
+    Args:
+        agent: from `Result.agent`.
+
+    Returns:
+        A row for each distinct step: its cell, register and action.
+    """
+    problems = 20 * len(agent._grid.cells)
     tested = agent.test(problems=problems, max_steps=50, record_steps=problems)
     return tested.recorded_steps()[NICHE].drop_duplicates()
 
 
 def policy_rules(agent: Agent) -> pd.DataFrame:
-    """The rules in the final policy's action sets, each with its situation."""
+    """Find the classifiers in the final policy's action sets.
+
+    Args:
+        agent: from `Result.agent`.
+
+    Returns:
+        A row for each classifier and `situation` in which it acts.
+    """
     action_sets = []
     for row, column, register, action, internal in policy_steps(agent).to_numpy():
         rules = agent.match_set((row, column), register)
@@ -109,7 +173,14 @@ def policy_rules(agent: Agent) -> pd.DataFrame:
 
 
 def fitness_by_origin(result: Result) -> pd.DataFrame:
-    """By run: each origin's share of the fitness in the final policy's action sets."""
+    """Measure who made the final policy: covering, the GA or Specify.
+
+    Args:
+        result: the runs to measure.
+
+    Returns:
+        A row per run, with each origin's share of the fitness in `policy_rules`.
+    """
     rows = []
     for run in range(result.runs):
         fitness = policy_rules(result.agent(run)).groupby("origin")["fitness"].sum()
@@ -119,11 +190,16 @@ def fitness_by_origin(result: Result) -> pd.DataFrame:
 
 
 def noise_by_niche(result: Result) -> pd.DataFrame:
-    """For each cell and move: its true noise, and [A]'s μ and ε weighted by fitness.
+    """Set what the classifiers hold beside the true noise.
 
-    Those two are means over the runs that have a rule there.
+    Args:
+        result: the runs to measure.
+
+    Returns:
+        A row per cell and move: its `true_noise`, and [A]'s `mu` and `error` weighted
+        by fitness, as means over the runs that have a classifier there.
     """
-    maze = result.maze
+    maze = result._grid
     niches = [(*cell, move) for cell in maze.cells for move in MOVES]
     table = pd.DataFrame(niches, columns=["row", "column", "action"])
     table["true_noise"] = np.nan  # noisy sensors leave no exact value
@@ -135,38 +211,6 @@ def noise_by_niche(result: Result) -> pd.DataFrame:
     return table
 
 
-def missing_moves(result: Result) -> Floats:
-    """By run: the share of pairs of a cell and a move that end without a rule."""
-    present = [_advocates(result, log.rules).any(axis=2) for log in result._logs]
-    return np.array([1 - each.mean() for each in present])
-
-
-def rules_needed(agent: Agent) -> int:
-    """How many rules carry the final policy: the fittest of each of its action sets."""
-    rules = policy_rules(agent).sort_values("fitness", ascending=False, kind="stable")
-    fittest = rules.drop_duplicates("situation")
-    return len(fittest.drop(columns="situation").drop_duplicates())
-
-
-def situations_met(agent: Agent) -> int:
-    """How many pairs of an input and a register value the final policy meets."""
-    situations = set()
-    for row, column, register, *_ in policy_steps(agent).to_numpy():
-        situations.add((agent.maze.sensors((row, column)), register))
-    return len(situations)
-
-
-def generality(result: Result) -> Floats:
-    """By run: the share of # in the final population's conditions."""
-    length = result.maze.input_bits + result.learner.memory_bits
-    shares = []
-    for log in result._logs:
-        specific = np.bitwise_count(log.rules["care"])
-        mean = np.average(specific, weights=log.rules["numerosity"])
-        shares.append(1 - mean / length)
-    return np.array(shares)
-
-
 def _within(result: Result, tests: Array, window: slice | None, before: int) -> Array:
     before = whole_number("before", before, 0, PROBLEMS_TIMES_RUNS)
     tests = tests[: max(len(tests) - before, 0)]
@@ -175,8 +219,8 @@ def _within(result: Result, tests: Array, window: slice | None, before: int) -> 
 
 def _advocates(result: Result, rules: Array) -> Array:
     """[cell, move, rule]: whether it proposes that move there, for some register."""
-    care, value = sensor_part(rules, result.maze, result.learner.memory_bits)
-    matches = result.maze.inputs[:, None] & care == value
+    care, value = sensor_part(rules, result._grid, result.learner.memory_bits)
+    matches = result._grid.inputs[:, None] & care == value
     proposes = np.arange(len(MOVES))[:, None] == rules["action"] % len(MOVE_NAMES)
     return matches[:, None, :] & proposes
 

@@ -12,8 +12,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import checks, limits
-from ..mazes.maze import REWARD, describe_chance
+from ..mazes import Maze
+from ..mazes.maze import REWARD
 from ..settings import LearnerSettings, Schedule
+from ..tasks.places import Place, place_of
 from ..tasks.task import Task
 from ..version import __version__
 from .agent import Acts, Agent
@@ -37,7 +39,7 @@ class Result:
     """
 
     learner: LearnerSettings
-    maze: Any  # or a task
+    maze: Maze | Task
     schedule: Schedule
     seed: int
     _logs: tuple[RunLog, ...]
@@ -50,16 +52,13 @@ class Result:
     _own_methods: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
-        steps = self.final_steps().mean()
+        mean = self._final_mean(self._place.score).mean()
         capped = self._final_mean("capped").mean()
-        score = "no tests" if np.isnan(steps) else f"{steps:.2f} steps to food"
+        place, score = self._place.summary(mean, bool(capped > 0))
+        if np.isnan(mean):
+            score = "no tests"
         if capped > 0:
-            score = f"at least {score}, with {percent(capped)} of tests capped"
-        place = self.maze.name
-        if self._has_task:
-            score = f"a return of {self.final_returns().mean():.4g}"
-        else:
-            place += f", {describe_chance(self.maze)}"
+            score += f", with {percent(capped)} of tests capped"
         runs = checks.counted(self.runs, "run")
         return f"<Result: {self.name} in {place}: {score} ({runs}, seed {self.seed})>"
 
@@ -74,35 +73,58 @@ class Result:
         return len(self._logs)
 
     def test_steps(self) -> list[NDArray[np.int32]]:
-        """For each run, the steps that each of its test problems took."""
+        """List the steps that each test took.
+
+        Returns:
+            An array for each run.
+        """
         return [log.of_tests("steps") for log in self._logs]
 
     def final_steps(self, last: int | None = None) -> Floats:
-        """Each run's mean steps over its last tests; NaN for a run that had none.
+        """Score the runs by their last tests.
 
-        By default those are the last 500, or the later half of fewer than 1000, and
-        none from before exploration stopped. Of an agent's test, they are all.
+        Args:
+            last: how many tests. By default 500, or the later half of fewer than 1000,
+                and none from before exploration stopped. Of an agent's test, all.
+
+        Returns:
+            Each run's mean steps; NaN for a run that had no test.
         """
         return self._final_mean("steps", last)
 
     def final_returns(self, last: int | None = None) -> Floats:
-        """In a task: each run's mean return over the tests that `final_steps` takes."""
+        """Score the runs in a task.
+
+        Args:
+            last: how many tests to score, as in `Result.final_steps`.
+
+        Returns:
+            Each run's mean return.
+        """
         return self._final_mean("return", last)
 
     def curves(self, window: int = 50) -> Floats:
-        """[run, test]: the mean steps, or return, over the last `window` tests."""
-        return self._moving_mean("return" if self._has_task else "steps", window)
+        """Work out the learning curves.
+
+        Args:
+            window: each point is the mean over this many tests.
+
+        Returns:
+            The array [run, test] of steps, or in a task of returns.
+        """
+        return self._moving_mean(self._place.score, window)
 
     def to_frame(self) -> pd.DataFrame:
-        """A row per problem."""
+        """List the problems of all runs.
+
+        Returns:
+            A row for each, with its run, its phase and its steps.
+        """
         rows = np.concatenate([log.problems for log in self._logs])
-        scale = self.maze._unit / REWARD
+        scale = self._place.unit / REWARD
         run, problem = np.divmod(np.arange(len(rows)), len(self._logs[0].problems))
-        if self._has_task:
-            own = pd.DataFrame(np.concatenate([log.returns for log in self._logs]))
-        else:
-            starts = np.array(self.maze.cells)[rows["start"]]
-            own = pd.DataFrame(starts, columns=["start_row", "start_column"])
+        returns = np.concatenate([log.returns for log in self._logs])
+        own = self._place.problem_columns(rows["start"], returns)
         return pd.DataFrame(
             {
                 "run": run,
@@ -117,7 +139,12 @@ class Result:
         )
 
     def recorded_steps(self) -> pd.DataFrame:
-        """A row per step of the problems that `run(..., record_steps=n)` recorded."""
+        """List the steps that `run(..., record_steps=n)` recorded.
+
+        Returns:
+            A row for each: its cell, or in a task its parts and its reward; the
+            register; the action; and the least and the fittest error in [A].
+        """
         rows = np.concatenate([log.steps for log in self._logs])
         if not len(rows):
             raise ValueError(
@@ -125,27 +152,45 @@ class Result:
                 "Pass record_steps=n to keep the last n problems'."
             )
         lengths = [len(log.steps) for log in self._logs]
+        observed = np.concatenate([log.observed for log in self._logs])
+        steps = steps_to_frame(rows, observed, self.maze, self.learner)
+        scale = self._place.unit / REWARD
         problems = [log.problems[log.steps["problem"]] for log in self._logs]
         return pd.DataFrame(
             {
                 "run": np.repeat(np.arange(self.runs), lengths),
                 "problem": rows["problem"],
                 "phase": _phases(np.concatenate(problems)["learning"]),
-                **steps_to_frame(rows, self.maze, self.learner).to_dict("series"),
-                "least_error": rows["least_error"].astype(float),
-                "fittest_error": rows["fittest_error"].astype(float),
+                **steps.to_dict("series"),
+                "least_error": rows["least_error"].astype(float) * scale,
+                "fittest_error": rows["fittest_error"].astype(float) * scale,
             }
         )
 
     def population(self, run: int = 0) -> pd.DataFrame:
-        """A row per rule that a run ended with, the most numerous first."""
+        """List the classifiers that a run ended with.
+
+        Args:
+            run: the run's number, from 0.
+
+        Returns:
+            A row for each, the most numerous first. In a task, `meaning` has its
+            condition in words.
+        """
         frame = rules_to_frame(self._log(run).rules, self.maze, self.learner)
         return frame.sort_values(
             "numerosity", ascending=False, kind="stable", ignore_index=True
         )
 
     def snapshots(self, run: int = 0) -> pd.DataFrame:
-        """The populations that `run(..., snapshots=[...])` kept, after `problems`."""
+        """List the populations that `run(..., snapshots=[...])` kept.
+
+        Args:
+            run: the run's number, from 0.
+
+        Returns:
+            As `population`, with the column `problems`.
+        """
         rules = self._log(run).snapshots
         if not len(rules):
             raise ValueError(
@@ -158,11 +203,19 @@ class Result:
         )
 
     def agent(self, run: int = 0) -> Agent:
-        """What a run has learned, to question, test or train further."""
+        """Take out what a run has learned.
+
+        Args:
+            run: the run's number, from 0.
+
+        Returns:
+            An agent to question, test or train further.
+        """
         return Agent(
             self.learner,
             self.maze,
             self._log(run).rules,
+            self.schedule.max_steps or self._place.max_steps,
             self.implementation,
             self.source,
             self._own_methods,
@@ -170,12 +223,20 @@ class Result:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the result to one file, atomically. `load_result` reads it back."""
+        """Write the result to one file, atomically. `load_result` reads it back.
+
+        Args:
+            path: the file, in a folder that exists.
+        """
         write_archive(path, vars(self))
 
     @property
-    def _has_task(self) -> bool:
-        return isinstance(self.maze, Task)
+    def _place(self) -> Place:
+        return place_of(self.maze)
+
+    @property
+    def _grid(self) -> Maze:
+        return self._place.grid
 
     def _final_mean(self, column: str, last: int | None = None) -> Floats:
         scored = [self._scored(log.of_tests(column), last) for log in self._logs]

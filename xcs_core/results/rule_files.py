@@ -7,6 +7,7 @@ import math
 import os
 import re
 import zlib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ import pandas as pd
 from .. import checks, limits
 from ..mazes import MOVES
 from ..mazes.loading import read_text
-from .rules import COLUMNS, MOVE_NAMES, NUMBERS
+from ..tasks.in_maze import MOVE_NAMES
+from .rules import COLUMNS, NUMBERS
 
 # xcslib's own files have no header. Its minimal ones have only three of these columns.
 XCSLIB_COLUMNS = (
@@ -35,6 +37,7 @@ OUR_MOVES = {f"{number:03b}": move for number, move in enumerate(MOVES)}
 OUR_MOVES |= {move.lower(): move for move in MOVE_NAMES}
 # The nameless column is the index that pandas writes.
 UNUSED = re.compile(r"|id|.*time stamps?|comments?|notes?", re.IGNORECASE)
+VALUE = re.compile(r"[-+]?([\d#.][\d#., ]*(e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][-+]?\d+)?")
 DECIMAL_POINT = re.compile(r"-?\d+\.[\d.,]+")
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[,.]\d{3}")
@@ -45,7 +48,14 @@ Cells = list[list[str]]
 
 
 def load_rules(path: str | os.PathLike[str]) -> pd.DataFrame:
-    """A table for `run(..., rules=...)`, from a CSV file or from xcslib's, or a .gz."""
+    """Read classifiers from a CSV file, or from a population that xcslib saved.
+
+    Args:
+        path: the file, which may be gzipped.
+
+    Returns:
+        A table for `run(..., rules=...)`.
+    """
     source = Path(path).expanduser()
     is_zipped = source.suffix.lower() == ".gz"
     try:
@@ -123,8 +133,8 @@ def _with_decimal_points(rows: Cells) -> Cells:
 
 def _table(header: list[str], rows: Cells) -> pd.DataFrame:
     """A column that is not ours may be a variant's, so `run` is left to judge it."""
-    while rows and not any(map(_is_part_of_a_rule, rows[-1])):
-        rows.pop()  # a note
+    while rows and _is_a_note(header, rows[-1]):
+        rows.pop()
     if not rows:
         raise ValueError("It has a header, and no rules.")
     for index, row in enumerate(rows):
@@ -138,16 +148,30 @@ def _table(header: list[str], rows: Cells) -> pd.DataFrame:
         name = OUR_NAMES.get(title.lower().replace(" ", "_"), title)
         if name in table:
             raise ValueError(f"The column {name!r} is there twice.")
-        if not UNUSED.fullmatch(name):
-            table[name] = _column(name, [row[column] for row in rows])
+        cells = [row[column] for row in rows]
+        if not (UNUSED.fullmatch(name) or _is_prose(name, cells)):
+            table[name] = _column(name, cells)
     if "fitness" in table:
         table["fitness"] = table["fitness"].mask(table["fitness"] == 0, TINY_FITNESS)
     moves = [OUR_MOVES.get(move.lower(), move) for move in table["action"]]
     return table.assign(action=moves)
 
 
+def _is_a_note(header: list[str], row: list[str]) -> bool:
+    named = dict(zip(map(str.lower, header), row, strict=False))
+    has_action = VALUE.fullmatch(named.get("action", ""))  # a task's is a number
+    return not has_action and not any(map(_is_part_of_a_rule, row))
+
+
 def _is_part_of_a_rule(cell: str) -> bool:
-    return cell.lower() in OUR_MOVES or bool(re.match("[01#]{5}|[01#]+$", cell))
+    symbols = cell.replace(" ", "")
+    return cell.lower() in OUR_MOVES or bool(re.match("[01#]{5}|[01#]+$", symbols))
+
+
+def _is_prose(name: str, cells: list[str]) -> bool:
+    """Remarks, say. A misspelt column of ours must be refused, and not lost."""
+    has_values = any(VALUE.fullmatch(cell) for cell in cells)
+    return not has_values and not get_close_matches(name.lower(), COLUMNS, cutoff=0.75)
 
 
 def _column(name: str, cells: list[str]) -> list[Any]:

@@ -16,9 +16,11 @@ from ..engine.register import SYMBOLS
 from ..mazes import Maze
 from ..mazes.maze import REWARD
 from ..settings import XCS, LearnerSettings
+from ..tasks.in_maze import MOVE_NAMES
+from ..tasks.places import place_of
+from ..tasks.task import Task
 from ..variants.base import TAKEN
 
-MOVE_NAMES = Maze._moves
 PAYOFFS = ("prediction", "error", "noise")  # in tables, in the environment's units
 LARGEST = 1e100  # a CompiledXCS may leave any number up to this
 # Each numeric column's default for a given rule, and its range.
@@ -66,14 +68,17 @@ def copy_fields(source: Array, dtype: np.dtype[Any]) -> Array:
     return target
 
 
-def action_symbols(action: int, maze: Any, learner: LearnerSettings) -> tuple[Any, str]:
+def action_symbols(
+    action: int, maze: Maze | Task, learner: LearnerSettings
+) -> tuple[Any, str]:
     """An action's move and internal action, such as ("NE", "#1")."""
-    internal, move = divmod(int(action), len(maze._moves))
+    moves = place_of(maze).moves
+    internal, move = divmod(int(action), len(moves))
     if learner.register == "gated":
-        return maze._moves[move], GATE[internal]
+        return moves[move], GATE[internal]
     places = reversed(range(learner.memory_bits))
     symbols = [SYMBOLS[internal // 3**place % 3] for place in places]
-    return maze._moves[move], "".join(symbols)
+    return moves[move], "".join(symbols)
 
 
 def action_number(move: Any, internal: str, moves: Sequence[Any] = MOVE_NAMES) -> int:
@@ -114,7 +119,9 @@ def set_origin(rule: layout.Record, origin: str) -> None:
         rule.origin = layout.ORIGINS.index(origin)
 
 
-def rules_to_frame(rules: Array, maze: Maze, learner: LearnerSettings) -> pd.DataFrame:
+def rules_to_frame(
+    rules: Array, maze: Maze | Task, learner: LearnerSettings
+) -> pd.DataFrame:
     input_bits = maze.input_bits
     places = np.arange(input_bits + learner.memory_bits)[::-1]
     care = (rules["care"][:, None] >> places) & 1
@@ -136,30 +143,28 @@ def rules_to_frame(rules: Array, maze: Maze, learner: LearnerSettings) -> pd.Dat
             **{name: rules[name].copy() for name in own_fields(rules.dtype)},
         }
     )
-    frame[list(PAYOFFS)] *= maze._unit / REWARD
-    if isinstance(maze, Maze):  # This tells a sensor's third bit from irrelevant bits.
-        frame.attrs["sensor_bits"] = maze._sensor_bits
+    place = place_of(maze)
+    frame[list(PAYOFFS)] *= place.unit / REWARD
+    place.explain(frame, learner.memory_bits)
     if learner.memory_bits:
         return frame
     return frame.drop(columns=["internal_condition", "internal_action"])
 
 
-def steps_to_frame(steps: Array, maze: Maze, learner: LearnerSettings) -> pd.DataFrame:
+def steps_to_frame(
+    steps: Array, observed: Array, maze: Maze | Task, learner: LearnerSettings
+) -> pd.DataFrame:
     """Where each recorded step began, and its action."""
-    cells = np.array(maze.cells)[steps["cell"]]
     actions, which = np.unique(steps["action"], return_inverse=True)
-    symbols = np.array(
-        [action_symbols(action, maze, learner) for action in actions], object
-    )
-    return pd.DataFrame(cells, columns=["row", "column"]).assign(
-        register=steps["register"].astype(int),
-        action=symbols[which, 0],
-        internal_action=symbols[which, 1],
-    )
+    symbols = [action_symbols(action, maze, learner) for action in actions]
+    chosen = pd.DataFrame(symbols, columns=["action", "internal_action"]).iloc[which]
+    chosen.insert(0, "register", steps["register"].astype(int))
+    where = place_of(maze).step_columns(steps["cell"], observed)
+    return where.join(chosen.reset_index(drop=True))
 
 
 def rules_from_table(
-    table: Any, maze: Maze, learner: LearnerSettings, kind: Any = SAVED_RULE
+    table: Any, maze: Maze | Task, learner: LearnerSettings, kind: Any = SAVED_RULE
 ) -> Array:
     """Read a DataFrame or a list of dicts. Only `condition` and `action` are needed."""
     rows = table.to_dict("records") if hasattr(table, "to_dict") else table
@@ -180,12 +185,14 @@ def rules_from_table(
         try:
             for column in given:
                 checks.one_of(
-                    "column", column, (*COLUMNS, *own_fields(kind), "comment")
+                    "column",
+                    column,
+                    (*COLUMNS, *own_fields(kind), "comment", "meaning"),
                 )
             _read_symbols(rule, given, maze, learner)
             _read_numbers(rule, given)
             for name in given.keys() & PAYOFFS:
-                rule[name] /= maze._unit / REWARD
+                rule[name] /= place_of(maze).unit / REWARD
             set_origin(rule, given.get("origin", "given"))
         except ValueError as error:
             raise ValueError(f"Rule {index}: {error} {CSV_ADVICE}") from None
@@ -220,7 +227,7 @@ def ternary(name: str, text: object, length: int, alphabet: str = SYMBOLS) -> st
 def _read_symbols(
     rule: layout.Record,
     row: Mapping[str, Any],
-    maze: Any,
+    maze: Maze | Task,
     learner: LearnerSettings,
 ) -> None:
     memory_bits = learner.memory_bits
@@ -233,7 +240,9 @@ def _read_symbols(
     rule.care, rule.value = care_and_value(condition)
 
     # A task's moves are numbers, which a file has as text.
-    moves = [str(move) for move in maze._moves if memory_bits or move != "null"]
+    moves = [
+        str(move) for move in place_of(maze).moves if memory_bits or move != "null"
+    ]
     move = checks.one_of("action", str(row.get("action")), moves)
     if learner.register == "gated":
         internal = row.get("internal_action", GATE[0])

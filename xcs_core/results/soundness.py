@@ -1,12 +1,12 @@
 """What holds for every real run. A file that breaks it could crash, or mislead."""
 
-from typing import Any
-
 import numpy as np
 
 from ..engine.layout import ORIGINS, Array
+from ..mazes import Maze
 from ..settings import LearnerSettings, QLearning, Schedule
-from ..tasks.task import Task, actions_in, table_rows
+from ..tasks.places import Place, place_of
+from ..tasks.task import Task
 from .log import RunLog
 
 FINITE = (-1e100, 1e100)
@@ -22,23 +22,34 @@ ENGINES_RANGES = {
 
 
 def check_run(
-    log: RunLog, learner: LearnerSettings, maze: Any, schedule: Schedule, variant: bool
+    log: RunLog,
+    learner: LearnerSettings,
+    maze: Maze | Task,
+    schedule: Schedule,
+    variant: bool,
 ) -> None:
     length = len(log.problems)
     if length != schedule.problems + schedule.final_tests:
         raise ValueError(
             f"it has {length:,} problems, which is not what its schedule says"
         )
-    actions = (0, actions_in(maze, learner).actions - 1)
-    is_a_task = isinstance(maze, Task)
-    if len(log.returns) != length * is_a_task:
-        raise ValueError("its returns are not those of its problems")
-    cells = (0, 0 if is_a_task else len(maze.cells) - 1)
+    place = place_of(maze)
+    actions = (0, place.actions(learner).actions - 1)
+    # What Python reports has a row beside each problem and each recorded step.
+    reported = place.runs_python
+    if (len(log.returns), len(log.observed)) != (
+        length * reported,
+        len(log.steps) * reported,
+    ):
+        raise ValueError("its rewards are not those of its problems and steps")
+    cells = (0, len(place.tables.cells) - 1)
     registers = (0, 2**learner.memory_bits - 1)
     conditions = (0, 2 ** (learner.memory_bits + maze.input_bits) - 1)
     origins = (0, len(ORIGINS) - 1)
 
-    _check_ranges("problems", log.problems, steps=(1, schedule.max_steps), start=cells)
+    _check_ranges(
+        "problems", log.problems, steps=(1, schedule.max_steps or 0), start=cells
+    )
     _check_ranges("steps", log.steps, problem=(0, length - 1), cell=cells)
     _check_ranges("steps", log.steps, action=actions, register=registers)
     _check_ranges("snapshots", log.snapshots, problems=(1, length))
@@ -51,12 +62,12 @@ def check_run(
         _check_ranges(name, rules, care=conditions, action=actions, origin=origins)
         # A variant's rules may be anything. They are checked if they learn again.
         if not variant:
-            _check_population(name, rules, log.problems[moment - 1], learner, maze)
+            _check_population(name, rules, log.problems[moment - 1], learner, place)
     _check_recorded_steps(log)
 
 
 def _check_population(
-    name: str, rules: Array, problem: Array, learner: LearnerSettings, maze: Any
+    name: str, rules: Array, problem: Array, learner: LearnerSettings, place: Place
 ) -> None:
     _check_ranges(name, rules, **ENGINES_RANGES)
     if np.any(rules["value"] & ~rules["care"]):
@@ -64,7 +75,9 @@ def _check_population(
     if len(set(rules[["care", "value", "action"]].tolist())) < len(rules):
         raise ValueError("two of its rules have the same condition and action")
     if isinstance(learner, QLearning):
-        complete = len(rules) >= len(table_rows(maze)) * actions_in(maze, learner).moves
+        complete = (
+            len(rules) >= len(place.table_inputs()) * place.actions(learner).moves
+        )
     else:
         learner._check_size(rules["numerosity"])
         complete = len(rules) == problem["macroclassifiers"]

@@ -16,7 +16,8 @@ from ..engine import layout
 from ..files import written_whole
 from ..mazes import Maze
 from ..settings import XCS, QLearning, Schedule
-from ..tasks.task import Task
+from ..tasks.in_task import task_from
+from ..tasks.places import Place, place_of
 from ..variants.base import check_rule_fields
 from ..variants.compiled.xcs import METHODS
 from .log import RunLog
@@ -45,8 +46,8 @@ MOST_ROWS = {
     "steps": limits.RECORDED_STEPS,
     "snapshots": limits.RULES_TIMES_RUNS,
     "returns": limits.PROBLEMS_TIMES_RUNS,
+    "observed": limits.RECORDED_STEPS,
 }
-TASK_FACTS = ("name", "reward_unit", "input_bits")
 MOST_HEADER_BYTES = 10_000_000
 
 
@@ -72,8 +73,8 @@ def write_archive(path: str | os.PathLike[str], result: Mapping[str, Any]) -> No
 def _write(file: IO[bytes], header: dict[str, Any], logs: Sequence[RunLog]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("header.json", json.dumps(header))
-        for table, kind in _tables(header).items():
-            for column in kind.names:
+        for table in MOST_ROWS:
+            for column in getattr(logs[0], table).dtype.names:
                 values = np.concatenate([getattr(log, table)[column] for log in logs])
                 name = f"{table}/{column}.npy"
                 with archive.open(name, "w", force_zip64=True) as member:
@@ -96,7 +97,7 @@ def _header(result: Mapping[str, Any]) -> dict[str, Any]:
         "source": result["source"],
         "own_methods": result["_own_methods"],
         "schedule": asdict(result["schedule"]),
-        **_describe(result["maze"]),
+        **place_of(result["maze"]).facts(),
         "learner_type": kind.__name__,
         "learner": {each.name: getattr(learner, each.name) for each in fields(kind)},
         "rule_fields": own_fields(rule_type),
@@ -105,21 +106,6 @@ def _header(result: Mapping[str, Any]) -> dict[str, Any]:
             table: [len(getattr(log, table)) for log in logs] for table in MOST_ROWS
         },
     }
-
-
-def _describe(place: Any) -> dict[str, Any]:
-    if isinstance(place, Maze):
-        return {"maze": asdict(place)}
-    facts = {name: getattr(place, name) for name in TASK_FACTS}
-    return {"task": facts | {"actions": [place._moves.start, place._moves.stop]}}
-
-
-def _task(facts: dict[str, Any]) -> Task:
-    """Without its environment, so that loading needs neither that nor Gymnasium."""
-    task = object.__new__(Task)
-    vars(task).update({name: facts[name] for name in TASK_FACTS})
-    vars(task).update(environment=None, _moves=range(*facts["actions"]))
-    return task
 
 
 def read_archive(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -161,17 +147,23 @@ def _read_header(archive: zipfile.ZipFile) -> dict[str, Any]:
         names = re.findall(r"(?m)^(?:\s*def|# .* text of) (\w+)", header["source"])
         is_plain = header["own_origins"]
         header["own_methods"] = [name for name in names if is_plain or name in METHODS]
+    if version < 5:
+        rows_per_run["observed"] = [0] * len(rows_per_run["problems"])
+        header.get("task", {}).update(parts=[], max_steps=0)  # neither is known
     return header
 
 
 def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
-    tables = [_read_table(archive, header, name) for name in MOST_ROWS]
+    maze = (
+        task_from(header["task"]) if "task" in header else _built(Maze, header, "maze")
+    )
+    kinds = _tables(header, place_of(maze))
+    tables = [_read_table(archive, header, name, kind) for name, kind in kinds.items()]
     runs = len(header["rows_per_run"]["problems"])
     checks.whole_number("the number of runs", runs, 1, limits.RUNS)
     if len(set(map(len, tables))) > 1:
         raise ValueError("its tables differ in their number of runs")
     learner = _built(LEARNERS[header["learner_type"]], header, "learner")
-    maze = _task(header["task"]) if "task" in header else _built(Maze, header, "maze")
     schedule = _built(Schedule, header, "schedule")
     logs = tuple(RunLog(*parts) for parts in zip(*tables, strict=True))
     for run, log in enumerate(logs):
@@ -194,7 +186,7 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _tables(header: dict[str, Any]) -> dict[str, Any]:
+def _tables(header: dict[str, Any], place: Place) -> dict[str, Any]:
     check_rule_fields(header["rule_fields"])
     rule = rule_columns(header["rule_fields"], header["own_origins"])
     snapshot = extended(rule, {"problems": "i4"})
@@ -204,6 +196,7 @@ def _tables(header: dict[str, Any]) -> dict[str, Any]:
         "steps": layout.STEP,
         "snapshots": snapshot,
         "returns": layout.RETURN,
+        "observed": place.observed_type,
     }
 
 
@@ -229,7 +222,7 @@ def _built(kind: Any, header: dict[str, Any], part: str) -> Any:
 
 
 def _read_table(
-    archive: zipfile.ZipFile, header: dict[str, Any], table: str
+    archive: zipfile.ZipFile, header: dict[str, Any], table: str, kind: Any
 ) -> list[layout.Array]:
     rows_per_run = [
         checks.whole_number(table, count, 0, limits.SEED)
@@ -240,7 +233,7 @@ def _read_table(
         raise _NotForUsError(
             f"has {count:,} rows of {table}, past the limit of {MOST_ROWS[table]:,}."
         )
-    rows: layout.Array = np.zeros(count, _tables(header)[table])
+    rows: layout.Array = np.zeros(count, kind)
     if count:
         for column in rows.dtype.names:
             _read_column(archive, f"{table}/{column}", rows[column])

@@ -21,15 +21,18 @@ def run_job(
     check_job(job, runs, n_jobs)
     runner = runner_of(job)
     runner.prepare()
+    kept = job.place.kept()
     logs = run_all(runner, int(runs), n_jobs, progress)
+    if not job.frozen:
+        job.place.check_rewards(max(log.largest_reward for log in logs))
 
     kind = "fresh"
     if job.rules is not None:
         kind = "frozen" if job.frozen else "continued"
     return Result(
         job.learner,
-        job.maze,
-        job.schedule,
+        kept,
+        job.settled_schedule,
         int(job.seed),
         logs,
         actor_of(job),
@@ -42,7 +45,14 @@ def run_job(
 
 
 def load_result(path: str | os.PathLike[str]) -> Result:
-    """Read what `Result.save` wrote."""
+    """Read what `Result.save` wrote, in this release or an earlier one.
+
+    Args:
+        path: the file.
+
+    Returns:
+        The result.
+    """
     return Result(**read_archive(path), _actor=Actor())
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from .. import checks, limits
 from ..settings import XCS, LearnerSettings, QLearning, Schedule
-from ..tasks.task import as_place
+from ..tasks.places import maze_or_task
 from ..variants.base import Variant
 from ..variants.compiled.xcs import CompiledXCS
 from ..variants.plain.xcs import PlainXCS
@@ -33,7 +33,7 @@ def runner_of(job: Job) -> Runner:
 def job_for(
     learner: LearnerSettings | Variant, maze: Any, schedule: Schedule | None, seed: int
 ) -> Job:
-    maze = as_place(maze)
+    maze = maze_or_task(maze)
     if schedule is None:
         schedule = Schedule()
     if isinstance(learner, Variant):
@@ -53,22 +53,15 @@ def check_job(job: Job, runs: int, n_jobs: int | None = None) -> None:
         checks.whole_number("n_jobs", n_jobs, -limits.RUNS, limits.RUNS)
     if n_jobs == 0:
         raise ValueError("n_jobs cannot be 0. Use -1 for every core.")
-    if job.has_task and job.record_steps:
-        raise ValueError("record_steps needs a maze's grid. Leave it at 0 in a task.")
     rules = runner_of(job).check()
     bits = job.maze.input_bits + job.learner.memory_bits
-    _at_most("The number of input and memory bits", bits, limits.CONDITION_BITS)
+    checks.at_most("The number of input and memory bits", bits, limits.CONDITION_BITS)
 
     # What would not fit in memory is refused before any of it is allocated.
-    _at_most("problems × runs", job.problems * runs, limits.PROBLEMS_TIMES_RUNS)
-    _at_most("rules × runs", rules * runs, limits.RULES_TIMES_RUNS)
+    checks.at_most("problems × runs", job.problems * runs, limits.PROBLEMS_TIMES_RUNS)
+    checks.at_most("rules × runs", rules * runs, limits.RULES_TIMES_RUNS)
     in_snapshots = rules * runs * len(job.snapshots)
-    _at_most("rules × runs × snapshots", in_snapshots, limits.RULES_TIMES_RUNS)
+    checks.at_most("rules × runs × snapshots", in_snapshots, limits.RULES_TIMES_RUNS)
     recorded_problems = min(int(job.record_steps), job.problems)
-    steps = recorded_problems * job.schedule.max_steps * runs
-    _at_most("record_steps × max_steps × runs", steps, limits.RECORDED_STEPS)
-
-
-def _at_most(what: str, size: int, limit: int) -> None:
-    if size > limit:
-        raise ValueError(f"{what} is {size:,}, past the limit of {limit:,}.")
+    steps = recorded_problems * job.max_steps * runs
+    checks.at_most("record_steps × max_steps × runs", steps, limits.RECORDED_STEPS)

@@ -4,6 +4,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from itertools import islice, product
 from typing import Any
@@ -12,7 +13,8 @@ from .. import checks, limits
 from ..mazes import Maze, load_maze
 from ..mazes.maze import Noise, slippery_cells
 from ..results.comparing import MEASURED
-from ..tasks.task import as_place
+from ..tasks.places import Place, maze_or_task, place_of
+from ..tasks.task import Task
 from ..variants.base import parameters_of, varied
 from .checking import check_job
 from .jobs import Job
@@ -36,7 +38,7 @@ def checked_axes(grid: Mapping[str, Any], bases: list[Job], runs: int) -> Axes:
             f"past the limit of {limits.SWEEP_ROWS:,}."
         )
     if "maze" in axes:
-        axes["maze"] = _mazes(axes["maze"], bases[0].maze, "slip" in axes)
+        axes["maze"] = _mazes(axes["maze"], bases[0].place, "slip" in axes)
     for slip in axes.get("slip", ()):
         checks.number("slip", slip, 0, 1)
     # No limit depends on the slip, and a large maze is slow to copy for each.
@@ -70,10 +72,13 @@ def _among(values: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: values[name] for name in names if name in values}
 
 
-def _changed_maze(maze: Maze, combination: Combination) -> Maze:
+def _changed_maze(given: Maze | Task, combination: Combination) -> Maze | Task:
+    noise = _among(combination, Noise._fields)
+    if not noise and "slip" not in combination:
+        return given
+    maze = place_of(given).grid
     if "slip" in combination:
         maze = maze.with_slip(combination["slip"], cells=slippery_cells(maze) or None)
-    noise = _among(combination, Noise._fields)
     return maze.with_noise(*maze.noise._replace(**noise)) if noise else maze
 
 
@@ -111,11 +116,12 @@ def _refuse_repeats(name: str, values: list[Any]) -> None:
         )
 
 
-def _mazes(given: list[Any], first: Maze, has_slips: bool) -> list[Any]:
-    """A maze that is given by name gets the first one's kind of slip, and its noise."""
+def _mazes(given: list[Any], base: Place, has_slips: bool) -> list[Any]:
+    """What a name or a bare environment does not say, it gets from the sweep's own."""
     mazes = []
     for maze in given:
         if isinstance(maze, str | os.PathLike):
+            first = base.grid
             if any(first.slips) and not has_slips:
                 raise ValueError(
                     "Mazes named in the grid have no slip. "
@@ -123,11 +129,11 @@ def _mazes(given: list[Any], first: Maze, has_slips: bool) -> list[Any]:
                 )
             maze = load_maze(maze)
             maze = replace(maze, slip_model=first.slip_model, noise=first.noise)
-        mazes.append(as_place(maze))
+        mazes.append(copy(maze_or_task(maze, **base.task_options())))
 
     # Mazes that share a name are numbered, so that the table does not pool them.
     names = Counter(maze.name for maze in mazes)
-    return [
-        replace(maze, name=f"{maze.name} [{place}]") if names[maze.name] > 1 else maze
-        for place, maze in enumerate(mazes)
-    ]
+    for place, maze in enumerate(mazes):
+        if names[maze.name] > 1:
+            vars(maze)["name"] += f" [{place}]"
+    return mazes

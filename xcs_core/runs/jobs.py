@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from .. import by_value
 from ..engine.layout import NONE, Array
-from ..mazes import warn_if_food_is_far
+from ..mazes import Maze
 from ..results.agent import View, usual_view
 from ..results.log import RunLog
 from ..results.rules import SAVED_RULE
 from ..settings import Schedule
+from ..tasks.places import Place, place_of
 from ..tasks.task import Task
-from ..variants import by_value
 from ..variants.base import modules_of
 
 # Hears how many problems of a run are done. False stops the run.
@@ -27,7 +28,7 @@ class Job:
     """Everything that decides a run, apart from its number."""
 
     learner: Any  # settings, of the kind that its runner expects
-    maze: Any  # or a task
+    maze: Maze | Task
     schedule: Schedule
     seed: int
     record_steps: int = 0
@@ -42,8 +43,22 @@ class Job:
         return self.schedule.problems + self.schedule.final_tests
 
     @property
-    def has_task(self) -> bool:
-        return isinstance(self.maze, Task)
+    def unrecorded(self) -> int:
+        """How many problems come before the first whose steps are recorded."""
+        return self.problems - int(self.record_steps)
+
+    @property
+    def place(self) -> Place:
+        return place_of(self.maze)
+
+    @property
+    def max_steps(self) -> int:
+        return self.schedule.max_steps or self.place.max_steps
+
+    @property
+    def settled_schedule(self) -> Schedule:
+        """With the cap that applies here, as a result keeps it."""
+        return self.schedule.replace(max_steps=self.max_steps)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets the user's code itself: its own import may be out of date."""
@@ -63,7 +78,7 @@ class Runner(ABC):
     @property
     def runs_python(self) -> bool:
         """Python code holds the GIL, and may be run for what it prints or collects."""
-        return self.job.has_task
+        return self.job.place.runs_python
 
     @abstractmethod
     def check(self) -> int:
@@ -72,10 +87,8 @@ class Runner(ABC):
     def prepare(self) -> None:
         """Compile, warn or fail on the calling thread, before any run starts."""
         job = self.job
-        if not (job.frozen or job.has_task):
-            warn_if_food_is_far(
-                job.maze, job.learner.gamma, job.learner.error_threshold
-            )
+        if not job.frozen:
+            job.place.warn(job.learner.gamma, job.learner.error_threshold)
 
     @abstractmethod
     def simulate(self, run: int, keep_going: KeepGoing = lambda _: True) -> RunLog: ...

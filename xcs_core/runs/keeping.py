@@ -3,13 +3,13 @@
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from ..by_value import fingerprint
 from ..results.result import Result
 from ..variants.base import modules_of, source_of
-from ..variants.by_value import fingerprint
 from .acting import actor_of, load_result, run_job
 from .checking import check_job
 from .jobs import Job
@@ -38,7 +38,7 @@ def run_or_load(
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{key(job, runs)}.xcs"
     with suppress(FileNotFoundError, ValueError):  # what is damaged is computed again
-        return replace(load_result(path), maze=job.maze, _actor=actor_of(job))
+        return replace(load_result(path), maze=job.place.kept(), _actor=actor_of(job))
 
     TemporaryFile(dir=folder).close()  # refuses an unwritable folder before the work
     result = run_job(job, runs, n_jobs, progress)
@@ -48,11 +48,10 @@ def run_or_load(
 
 def experiment_id(job: Job, *more: object) -> str:
     """A hash of all that the user has chosen, apart from the seed."""
-    maze = job.maze
     parts = (
         asdict(job.learner),
-        fingerprint(maze) if job.has_task else astuple(replace(maze, name="")),
-        asdict(job.schedule),
+        job.place.identity(),
+        asdict(job.settled_schedule),
         job.variant and fingerprint(job.variant, modules_of(job.variant)),
         source_of(job.variant),
         *more,

@@ -1,12 +1,13 @@
 """The runs of a PlainXCS, logged as the engine logs its own."""
 
-import random
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
+from .. import by_value
 from ..engine import layout
 from ..mazes import MOVES
 from ..mazes.sampling import sensed
@@ -20,9 +21,9 @@ from ..results.rules import (
     rules_to_frame,
     set_origin,
 )
-from ..variants import by_value
 from ..variants.base import check_names, methods_of, modules_of, parameters_of
 from ..variants.plain.base import COLUMNS
+from ..variants.plain.guard import ChanceGuard
 from ..variants.plain.rules import Rule
 from ..variants.plain.worlds import MazeWorld
 from ..variants.plain.xcs import PlainXCS, alive, mean
@@ -43,25 +44,16 @@ class PlainRunner(Runner):
     runs_python = True
 
     def check(self) -> int:
-        if self.job.has_task:
+        if self.job.place.runs_python:
             raise TypeError(
                 "run takes a PlainXCS in mazes only. For a task, use learn."
             )
         check_names(self.job.variant)
         return int(self.job.learner.population_size)
 
-    def prepare(self) -> None:
-        super().prepare()
-        # A generator that `start` makes without a seed differs from start to start.
-        first, second = (by_value.generators(vars(self._start(0)[0])) for _ in range(2))
-        self._demand_the_same(by_value.fingerprint(first), second)
-
     def simulate(self, run: int, keep_going: KeepGoing = lambda _: True) -> RunLog:
         job = self.job
-        # These outlast the run, so a draw from one would change the next run.
-        shared = [random.random, np.random.random]
-        shared += by_value.generators(type(job.variant), modules_of(job.variant))
-        untouched = by_value.fingerprint(shared)
+        guard = ChanceGuard(job.variant)
         learner, world = self._start(run)
         if job.frozen:
             _Frozen(learner)
@@ -80,7 +72,7 @@ class PlainRunner(Runner):
             if done in job.snapshots:
                 snapshots[done] = self._rule_array(learner.population)
             if done.bit_count() == 1 or done == job.problems:  # ever more seldom
-                self._demand_the_same(untouched, shared)
+                guard.check()
             if not keep_going(done):
                 break
         rules = self._rule_array(learner.population)
@@ -96,6 +88,10 @@ class PlainRunner(Runner):
     def copy_of_variant(self) -> Any:
         variant = deepcopy(self.job.variant)
         vars(variant).update(parameters_of(variant))  # those of its class too
+        with suppress(
+            ValueError
+        ):  # and the globals that it reads, if they can be copied
+            variant = by_value.copier(variant, modules_of(variant))()
         return variant
 
     def views(self, situations: list[str]) -> list[View]:
@@ -142,22 +138,13 @@ class PlainRunner(Runner):
             set_origin(row, str(rule.origin))
         return array
 
-    def _demand_the_same(self, fingerprint: str, generators: list[Any]) -> None:
-        if by_value.fingerprint(generators) != fingerprint:
-            raise ValueError(
-                f"{type(self.job.variant).__name__} draws numbers that no seed "
-                "decides. Use self.chance, self.any_of or self.roulette."
-            )
-
 
 class _Recording(MazeWorld):
     """Notes what the learner holds at each step of the last problems."""
 
     def __init__(self, job: Job, run: int, learner: PlainXCS) -> None:
         null_move = job.learner.memory_bits > 0
-        super().__init__(
-            job.maze, job.schedule.max_steps, null_move, int(job.seed), run
-        )
+        super().__init__(job.place.grid, job.max_steps, null_move, int(job.seed), run)
         self.job = job
         self.learner = learner
         self.recorded: list[tuple[Any, ...]] = []
@@ -170,7 +157,7 @@ class _Recording(MazeWorld):
 
     def step(self, move: Any) -> tuple[str, float]:
         problem = self.learner.problem - self.learner._problems_before
-        if problem >= self.job.problems - self.job.record_steps:
+        if problem >= self.job.unrecorded:
             self.recorded.append(self._record(problem))
         return super().step(move)
 

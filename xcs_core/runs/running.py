@@ -5,13 +5,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from .. import checks, limits
-from ..engine.layout import Array
-from ..mazes import Maze
 from ..results.result import Result
-from ..results.rules import rules_from_table, sensor_part
+from ..results.rules import rules_from_table
 from ..settings import LearnerSettings, Schedule
 from ..variants.base import Variant
 from .checking import job_for, runner_of
@@ -31,14 +27,26 @@ def run(
     snapshots: Iterable[int] = (),
     progress: bool = True,
 ) -> Result:
-    """Let a learner loose in a maze, a task or a bare environment, `runs` times over.
+    """Let a learner learn, in several independent runs.
 
-    Run k depends on (seed, k) alone, whatever `runs`, `n_jobs` or joblib's backend are.
-    `rules` is a table of rules to start from, like that of `Result.population`.
-    `record_steps` keeps every step of that many final problems.
-    `snapshots` keeps the population after each of these numbers of problems.
-    If XCS_CORE_CACHE names a folder, the engine's runs from no rules are kept there,
-    and are not run again.
+    If XCS_CORE_CACHE names a folder, the engine's runs in a maze from no rules are kept
+    there, and are not run again.
+
+    Args:
+        learner: an `XCS`, a `QLearning`, or a variant.
+        maze: a `Maze`, a `Task`, or what a `Task` is made of.
+        schedule: how many problems a run has. By default `Schedule()`.
+        runs: how many runs.
+        seed: run k depends on (seed, k) alone, whatever `runs` and the workers are.
+        n_jobs: how many workers. By default joblib's setting, or else one for each
+            core.
+        rules: classifiers to start from, in a table like that of `Result.population`.
+        record_steps: keep every step of this many final problems.
+        snapshots: keep the population after each of these numbers of problems.
+        progress: show a bar, in a terminal or a live notebook.
+
+    Returns:
+        The result, with every run's log and final classifiers.
     """
     job = job_for(learner, maze, schedule, seed)
     moments = _moments(snapshots, job.problems)
@@ -47,29 +55,13 @@ def run(
         given = rules_from_table(
             rules, job.maze, job.learner, runner_of(job).rule_type()
         )
-        if not job.has_task:
-            _check_that_some_match(given, maze, job.learner.memory_bits)
+        if len(given):
+            bits = job.learner.memory_bits
+            job.place.check_conditions(given["care"] >> bits, given["value"] >> bits)
         job = replace(job, rules=given)
     must_run = rules is not None or runner_of(job).runs_python
     folder = None if must_run else shared_folder()
     return run_or_load(job, runs, folder, n_jobs, progress)
-
-
-def _check_that_some_match(rules: Array, maze: Maze, memory_bits: int) -> None:
-    if len(rules) == 0:
-        return
-    care, value = sensor_part(rules, maze, memory_bits)
-    for cell in np.unique(maze.inputs, return_index=True)[1]:
-        # A sensor that errs may read either way.
-        unsure = maze._flips[cell].sum() if maze.noise.sensors else 0
-        differing = (maze.inputs[cell] ^ value) & care
-        if np.any(differing & ~unsure == 0):
-            return
-    raise ValueError(
-        f"None of these {len(rules):,} rules matches any cell of {maze.name}. "
-        "Sensors read 00 for empty, 10 for an obstacle and 11 for food, "
-        "clockwise from north."
-    )
 
 
 def _moments(snapshots: Iterable[int], problems: int) -> tuple[int, ...]:

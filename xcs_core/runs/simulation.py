@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .. import by_value
 from ..engine import entry, layout
 from ..engine.allocation import MOST_STEPS_PER_SLICE, as_array, new_learner, new_world
 from ..engine.chance import Stream, new_stream
@@ -26,9 +27,7 @@ from ..settings import (
     Schedule,
     engine_values,
 )
-from ..tasks.rewards import Rewards
-from ..tasks.task import Step, actions_in, stepper, table_rows
-from ..variants import by_value
+from ..tasks.visits import Step, Visit
 from ..variants.base import check_names, modules_of
 from ..variants.compiled.building import attach
 from ..variants.compiled.xcs import compiled_methods
@@ -40,7 +39,6 @@ COMPILING = (
     "Compiling the learner. This takes about 15 seconds, and only the first time."
 )
 ANYWHERE = Maze((".F",))
-BLANK = ANYWHERE.with_noise(sensors=1)  # all of its input is loose, as a task's is
 ONE_STEP = Schedule(problems=0, final_tests=1, max_steps=1)
 
 Advance = Callable[[World, int], None]  # by so many steps
@@ -59,12 +57,14 @@ class EngineRunner(Runner):
 
     def simulate(self, run: int, keep_going: KeepGoing = lambda _: True) -> RunLog:
         job = self.job
-        rewards = step = None
-        if job.has_task:
-            rewards = Rewards(job.maze.reward_unit)
-            seed = int(new_stream("task", int(job.seed), run)[0]) >> 32
-            step = stepper(job.maze, seed, rewards, vars(job.learner).get("phi", 0))
-        world = _world(job, step)
+        seed = int(new_stream("task", int(job.seed), run)[0]) >> 32
+        uses_phi = vars(job.learner).get("phi", 0)
+        with job.place.visit(seed, uses_phi, job.unrecorded) as visit:
+            return self._simulate(run, keep_going, visit)
+
+    def _simulate(self, run: int, keep_going: KeepGoing, visit: Visit) -> RunLog:
+        job = self.job
+        world = _world(job, visit.step)
         walk = world.walk
         given = np.zeros(0, self.rule_type()) if job.rules is None else job.rules
         learner = self.start(world, new_stream(int(job.seed), run), given)
@@ -86,19 +86,21 @@ class EngineRunner(Runner):
             if pause in job.snapshots:
                 snapshots[pause] = learner.rules()
 
-        if rewards and not job.frozen:
-            rewards.check_the_whole_run()
-        steps = np.concatenate(traces, dtype=layout.STEP)
-        snapshot_table = as_snapshots(snapshots, given.dtype)
         return RunLog(
-            world.problems, learner.rules(), steps, snapshot_table, world.returns
+            world.problems,
+            learner.rules(),
+            np.concatenate(traces, dtype=layout.STEP),
+            as_snapshots(snapshots, given.dtype),
+            world.returns,
+            np.array(visit.observed, job.place.observed_type),
+            visit.largest_reward,
         )
 
 
 class XCSRunner(EngineRunner):
     def check(self) -> int:
         job = self.job
-        counts = actions_in(job.maze, job.learner)
+        counts = job.place.actions(job.learner)
         job.learner._check_room(counts)
         if job.rules is not None:
             if np.any(job.rules["action"] >= counts.actions):
@@ -181,7 +183,7 @@ class TableRunner(EngineRunner):
 
     def check(self) -> int:
         job = self.job
-        return len(table_rows(job.maze)) * actions_in(job.maze, job.learner).moves
+        return job.place.actions(job.learner).moves * len(job.place.table_inputs())
 
     def prepare(self) -> None:
         _compile(TableRunner, QLearning())
@@ -193,8 +195,8 @@ class TableRunner(EngineRunner):
             raise ValueError(
                 "Q-learning cannot start from rules that have # in their conditions."
             )
-        inputs = np.array(table_rows(job.maze))
-        table = np.zeros((len(inputs), actions_in(job.maze, job.learner).moves))
+        inputs = np.array(job.place.table_inputs())
+        table = np.zeros((len(inputs), job.place.actions(job.learner).moves))
         is_here = np.isin(given["value"], inputs)
         here = given[is_here]
         rows = np.searchsorted(inputs, here["value"])
@@ -232,29 +234,28 @@ def _next_budget(steps: int, seconds: float) -> int:
 
 
 def _settings(job: Job) -> dict[str, Any]:
-    maze = job.maze
-    all_loose = job.has_task or maze.noise.sensors
+    place = job.place
     return {
         **engine_values(job.learner),
-        **actions_in(maze, job.learner)._asdict(),
-        "unlisted_bits": maze.input_bits if all_loose else maze.noise.irrelevant_bits,
+        **place.actions(job.learner)._asdict(),
+        "unlisted_bits": place.loose_bits,
         "most_copies": job.learner._most_copies,
         "food": REWARD,
-        "floor": -np.inf if job.has_task else 0.0,  # under the best prediction
+        "floor": place.least_payoff,  # under the best prediction
     }
 
 
 def _world(job: Job, step: Step | None = None) -> World:
-    maze = BLANK if step else job.maze
+    maze = job.place.tables
     values = {
-        **engine_values(job.schedule),
+        **engine_values(job.settled_schedule),
         **maze.noise._asdict(),
         "food": REWARD,
         "task": id(step) if step else 0,
-        "reward_unit": job.maze._unit,
+        "reward_unit": job.place.unit,
         "frozen": job.frozen,
         "start": job.start,
         "uniform_slip": maze.slip_model == "uniform",
-        "first_traced": job.problems - int(job.record_steps),
+        "first_traced": job.unrecorded,
     }
     return new_world(values, maze.inputs, maze._flips, maze.next_cell, maze.slips)

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from .. import checks, limits
-from ..mazes import lower_bound, optimum_or_nan
+from ..results.comparing import as_label
 from ..settings import LearnerSettings, Schedule
 from ..variants.base import Variant
 from .checking import job_for
@@ -36,12 +36,19 @@ def sweep(
     folder: str | os.PathLike[str] | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Run every combination in `grid`, and return a row per combination and run.
+    """Run every combination of some settings.
 
-    The grid's names are settings of a learner or the schedule, a variant's parameters,
-    the arguments of `with_noise`, `maze`, `slip` or `seed`. Learners by label, or a
-    list of seeds, add a column of their own. `last` is that of `Result.final_steps`.
-    Given a `folder`, finished combinations are kept there and not run again.
+    Args:
+        learner: as in `run`, or several by label.
+        maze, schedule, runs, n_jobs, progress: as in `run`.
+        grid: lists of values, by name: a setting of the learner or the schedule, a
+            variant's parameter, an argument of `with_noise`, "maze", "slip" or "seed".
+        seed: as in `run`, or a list of seeds.
+        last: how many tests to score, as in `Result.final_steps`.
+        folder: finished combinations are kept there, and not run again.
+
+    Returns:
+        A row per combination and run, which `compare` takes.
     """
     learners = dict(learner) if isinstance(learner, Mapping) else {"": learner}
     if not learners:
@@ -60,25 +67,20 @@ def sweep(
         job = job_at(base, combination)
         name = f"{experiment_id(job, last)[:8]} seed {job.seed}"
         result = run_or_load(job, runs, kept_in, n_jobs, progress)
-        if job.has_task:
-            own: dict[str, Any] = {"final_return": result.final_returns(last)}
-        else:
-            own = {
-                "optimum": optimum_or_nan(job.maze),
-                "lower_bound": lower_bound(job.maze),
-            }
+        score = job.place.score
         return {
             "final_steps": result.final_steps(last),
             "capped": result._final_mean("capped", last),
             "macroclassifiers": [len(log.rules) for log in result._logs],
-            **own,
+            f"final_{score}": result._final_mean(score, last),
+            **job.place.yardsticks(),
             "run_id": [f"{name} run {run}" for run in range(runs)],
         }
 
     experiments = []
     for label, combination in product(bases, combinations(axes)):
         labels = {"learner": label} if isinstance(learner, Mapping) else {}
-        labels |= combination
+        labels |= {name: as_label(value) for name, value in combination.items()}
         if "maze" in labels:
             labels["maze"] = combination["maze"].name
         experiments.append((labels, runs, partial(measure, bases[label], combination)))

@@ -1,1 +1,1 @@
-"""Gymnasium environments: their observations as bits, and their rewards."""
+"""Gymnasium environments, and the questions that they answer as mazes do."""

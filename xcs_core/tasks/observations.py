@@ -1,102 +1,96 @@
-"""A Gymnasium observation as the bits that a rule's condition is held against."""
+"""An observation as the bits that a rule's condition is held against."""
 
-from collections.abc import Callable
-from math import prod
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import accumulate, groupby
+from math import isnan
+from operator import getitem
 from typing import Any
 
 import numpy as np
 
+from .parts import Part, flat
+
 Encode = Callable[[Any], int]
 BYTE = np.dtype(np.int8)
-BIT = (0, 1)
 # For bytes.translate: 0 and 1 become digits, and all else what `int` refuses.
 BINARY_DIGITS = b"01".ljust(256, b"?")
 
 
-class Encoder:
-    """Each number of an observation in binary, counted from the least it can be."""
+def encoder(parts: Sequence[Part]) -> Encode:
+    """The first part gets the highest bits."""
+    groups = groupby(parts, lambda part: part.path)
+    arrays = [(path, *_array_encoding(list(group))) for path, group in groups]
 
-    def __init__(self, space: Any) -> None:
-        self.space = space
-        self.bits, self._encode = _encoding(space)
+    length = len({part.path[0] for part in parts if part.path})
 
-    def number(self, observation: Any) -> int:
+    def encode(observation: Any) -> int:
+        bits = 0
         try:
-            return self._encode(observation)
-        except (TypeError, ValueError, LookupError):
+            if (
+                length
+                and len(observation) > length
+                and not isinstance(observation, dict)
+            ):
+                raise ValueError(f"it has more than {length} parts")
+            for path, width, encode_array in arrays:
+                array = reduce(getitem, path, observation) if path else observation
+                bits = bits << width | encode_array(array)
+        except (TypeError, ValueError, LookupError) as error:
             raise ValueError(
                 f"The observation {observation!r:.80} is not in the environment's "
-                f"space, {self.space}."
+                f"space: {error}."
             ) from None
+        return bits
 
-    def text(self, observation: Any) -> str:
-        return f"{self.number(observation):0{self.bits}b}"
+    return encode
 
 
-def _encoding(space: Any) -> tuple[int, Encode]:
-    from gymnasium import spaces
+def numbers_of(parts: Sequence[Part], observation: Any) -> list[float]:
+    """The value of each part."""
+    paths = dict.fromkeys(part.path for part in parts)
+    arrays = [reduce(getitem, path, observation) for path in paths]
+    return [number for array in arrays for number in flat(array)]
 
-    if isinstance(space, spaces.Tuple):
-        return _joined(list(map(_encoding, space)), tuple)
-    if isinstance(space, spaces.Dict):
-        parts = list(map(_encoding, space.values()))
-        return _joined(parts, lambda observation: [observation[key] for key in space])
-    if isinstance(space, spaces.Discrete):
-        return _number(int(space.start), int(space.start) + int(space.n) - 1)
-    if isinstance(space, spaces.MultiBinary):
-        return _binary(prod(space.shape))
-    if isinstance(space, spaces.MultiDiscrete):
-        lows = _exact(space.start)
-        highs = [low + n - 1 for low, n in zip(lows, _exact(space.nvec), strict=True)]
-        return _joined(list(map(_number, lows, highs)), _exact)
-    is_whole = isinstance(space, spaces.Box) and space.low.dtype.kind in "biu"
-    if is_whole and space.is_bounded():
-        return _joined(
-            list(map(_number, _exact(space.low), _exact(space.high))), _exact
+
+def _array_encoding(parts: list[Part]) -> tuple[int, Encode]:
+    size = len(parts)
+    is_binary = all((part.low, part.values, part.cuts) == (0, 2, ()) for part in parts)
+    are_cut = all(part.cuts for part in parts)
+    cuts = [part.cuts for part in parts]
+    width, *shifts = list(
+        accumulate((part.bits for part in reversed(parts)), initial=0)
+    )[::-1]
+    # Each part's codes, at its place among the bits.
+    placed = [
+        [code << shift for code in part.codes] if are_cut else []
+        for part, shift in zip(parts, shifts, strict=True)
+    ]
+
+    def encode(array: Any) -> int:
+        # Bytes, MultiBinary's own form, are read in one go.
+        if is_binary and getattr(array, "dtype", None) is BYTE and array.size == size:
+            return int(array.tobytes().translate(BINARY_DIGITS), 2)
+        numbers = flat(array)
+        if len(numbers) != size:
+            raise ValueError(f"it has {len(numbers)} numbers where {size} belong")
+        # So are real numbers, with no call of Python for each.
+        if are_cut and not isnan(sum(numbers)):
+            return sum(map(getitem, placed, map(bisect_right, cuts, numbers)))
+        return sum(map(_code, parts, numbers, shifts))
+
+    return width, encode
+
+
+def _code(part: Part, number: float, shift: int) -> int:
+    name, _, _, low, values, cuts = part
+    if number != number:
+        raise ValueError(f"{name} is NaN")
+    if cuts:
+        return part.codes[bisect_right(cuts, number)] << shift
+    if not low <= number < low + values or number % 1:
+        raise ValueError(
+            f"{name} must be a whole number from {low} to {low + values - 1}"
         )
-    raise ValueError(
-        f"XCS needs discrete or binary observations, and this environment has {space}. "
-        "gymnasium.wrappers.DiscretizeObservation makes real numbers discrete."
-    )
-
-
-def _number(low: int, high: int) -> tuple[int, Encode]:
-    def encode(number: Any) -> int:
-        if type(number) is not int:
-            number = np.asarray(number).item()
-        if number % 1 or not low <= number <= high:
-            raise ValueError
-        return int(number) - low
-
-    return max((high - low).bit_length(), 1), encode
-
-
-def _joined(
-    parts: list[tuple[int, Encode]], split: Callable[[Any], Any]
-) -> tuple[int, Encode]:
-    def encode(observation: Any) -> int:
-        number = 0
-        for (bits, encode_part), part in zip(parts, split(observation), strict=True):
-            number = number << bits | encode_part(part)
-        return number
-
-    return sum(bits for bits, _ in parts), encode
-
-
-def _binary(size: int) -> tuple[int, Encode]:
-    def encode(observation: Any) -> int:
-        """An array of bytes, the space's own form, is read in one go."""
-        if type(observation) is np.ndarray and observation.dtype is BYTE:
-            data = observation.tobytes()
-        else:
-            data = bytes(map(BIT.index, _exact(observation)))
-        if len(data) != size:
-            raise ValueError
-        return int(data.translate(BINARY_DIGITS), 2)
-
-    return size, encode
-
-
-def _exact(numbers: Any) -> Any:
-    """A flat list of Python's own numbers, which neither overflow nor round."""
-    return np.array(numbers, dtype=object).ravel().tolist()
+    return int(number) - low << shift

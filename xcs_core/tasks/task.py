@@ -1,137 +1,115 @@
 """A Gymnasium environment, to stand wherever a maze does."""
 
-from collections.abc import Callable
-from copy import deepcopy
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any
 
 from .. import checks, limits
 from ..mazes import Maze
-from ..mazes.sampling import table_inputs
-from ..settings import PHI_NEEDS, ActionCounts, LearnerSettings, action_counts
-from .observations import Encoder
-from .rewards import Rewards
+from ..settings import USUAL_MAX_STEPS
+from .environments import Make, opened, with_registration
+from .observations import encoder
+from .parts import Cuts, Part, parts_of
 
-# From a move to the input, the reward, and whether it terminates or truncates.
-Step = Callable[[int], tuple[int, float, bool, bool]]
+EXAMPLE = 'gymnasium.make("FrozenLake-v1"), or a function that makes that'
+
+
+class NoGridError(ValueError, AttributeError):
+    """It is an AttributeError too, so that `hasattr` can answer."""
+
+    def __str__(self) -> str:
+        return f"This needs a maze's grid, and {self.args[0]} is a task."
 
 
 @dataclass(frozen=True, repr=False)
 class Task:
-    """An environment with discrete actions and observations, scored by its return.
+    """An environment with discrete actions, scored by its return.
 
-    The learner sees `reward_unit`, or else 1, as 1000. A loaded result's task has no
-    `environment`.
+    Args:
+        environment: a Gymnasium environment, which each run copies, or a function
+            that makes one. A loaded result's task has None.
+        reward_unit: the reward that the learner sees as 1000. It is 1 if left out.
+        name: for tables and plots. By default it is the environment's.
+        cuts: for each real number in an observation, in order, a name and the values
+            at which rules may tell it apart: {"speed": [-0.5, 0, 0.5]}.
     """
 
     environment: Any = field(compare=False)
     reward_unit: float | None = None
-    name: str | None = None
+    name: str = ""
+    cuts: Cuts | None = field(default=None, compare=False)
     input_bits: int = field(init=False)
     _moves: range = field(init=False)
+    _parts: tuple[Part, ...] = field(init=False)  # none in a result saved by 1.4
+    _max_steps: int = field(init=False)
+    _make: Make | None = field(default=None, init=False, compare=False)
 
     def __post_init__(self) -> None:
-        environment = self.environment
-        moves = actions_of(environment)
-        checks.whole_number("The number of actions", len(moves), 2, limits.ACTIONS)
-        unit = Rewards(self.reward_unit).unit
-        usual_name = getattr(
-            environment.spec, "id", type(environment.unwrapped).__name__
-        )
-        vars(self).update(
-            reward_unit=self.reward_unit and unit,
-            name=str(self.name or usual_name),
-            input_bits=Encoder(environment.observation_space).bits,
-            _moves=moves,
-        )
+        from gymnasium import Env
+
+        if self.reward_unit is not None:
+            unit = checks.number("reward_unit", self.reward_unit, 1e-100, 1e100)
+            vars(self).update(reward_unit=unit)
+        make = self.environment
+        if not callable(make):
+            checks.of_kind("environment", make, Env, EXAMPLE)
+            self._read(make)
+            return
+        with opened(make, 0) as first, opened(make, 0) as second:
+            if first.unwrapped is second.unwrapped:
+                raise ValueError(
+                    "Each run needs an environment of its own, and this function "
+                    "gave the same one twice. Make it inside the function."
+                )
+            self._read(first)
+            vars(self).update(_make=with_registration(make, first))
 
     def __repr__(self) -> str:
-        return f"<Task {self.name}: {self._senses}>"
+        facts = f"{self.input_bits} bits, actions in {self._moves}"
+        return f"<Task {self.name}: {facts}, unit {self.reward_unit or 1:g}>"
 
-    def __getattr__(self, name: str) -> Any:
-        """Whatever asks for a maze's cells or slips is told why there are none."""
-        is_of_a_maze = name in vars(Maze) | Maze.__annotations__
-        if is_of_a_maze and not name.startswith("__"):
-            raise ValueError(f"This needs a maze's grid, and {self.name} is a task.")
-        raise AttributeError(name)
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """Whatever asks for a maze's cells or slips is told why there are none."""
+            is_of_a_maze = name in vars(Maze) | Maze.__annotations__
+            if is_of_a_maze and not name.startswith("__"):
+                raise NoGridError(self.name)
+            raise AttributeError(name)
 
     def sensors(self, observation: Any) -> str:
-        """An observation as the bits that conditions are held against."""
-        return Encoder(self._environment().observation_space).text(observation)
+        """Turn an observation into the bits that conditions are held against.
 
-    @property
-    def _unit(self) -> float:
-        return self.reward_unit or 1.0
+        Args:
+            observation: as the environment gives it.
 
-    @property
-    def _senses(self) -> str:
-        return f"{self.input_bits} bits, actions in {self._moves}, unit {self._unit:g}"
-
-    def _environment(self) -> Any:
-        if self.environment is None:
+        Returns:
+            The bits, as text.
+        """
+        if not self._parts:
             raise ValueError(
-                f"A saved result does not hold the environment {self.name}. "
-                "Give it again, as in agent.test(environment)."
+                "This result's file does not say how to read an observation. Give its "
+                "bits, which are xc.Task(environment).sensors(observation)."
             )
-        return self.environment
+        return f"{encoder(self._parts)(observation):0{self.input_bits}b}"
 
+    def _read(self, environment: Any) -> None:
+        from gymnasium.spaces import Discrete
 
-def actions_in(place: Maze | Task, learner: LearnerSettings) -> ActionCounts:
-    return action_counts(learner, len(place._moves) if isinstance(place, Task) else 0)
-
-
-def table_rows(place: Maze | Task) -> Any:
-    """The inputs for which a Q-table has a row."""
-    if isinstance(place, Maze):
-        return table_inputs(place)
-    rows = 2**place.input_bits
-    checks.whole_number(
-        f"The rows of a Q-table for {place.name}", rows, 1, limits.TABLE_ROWS
-    )
-    return range(rows)
-
-
-def as_place(place: Any, reward_unit: float | None = None) -> Maze | Task:
-    if hasattr(place, "observation_space"):
-        return Task(place, reward_unit)
-    example = 'load_maze("maze4") or a Gymnasium environment'
-    checks.of_kind("maze", place, Maze | Task, example)
-    return cast(Maze | Task, place)
-
-
-def actions_of(environment: Any) -> range:
-    from gymnasium import Env, spaces
-
-    checks.of_kind("environment", environment, Env, 'gymnasium.make("FrozenLake-v1")')
-    actions = environment.action_space
-    if not isinstance(actions, spaces.Discrete):
-        raise ValueError(
-            f"XCS needs Discrete actions, and this environment has {actions}."
+        actions = environment.action_space
+        if not isinstance(actions, Discrete):
+            raise ValueError(
+                f"XCS needs Discrete actions, and this environment has {actions}."
+            )
+        parts = parts_of(environment.observation_space, self.cuts or {})
+        max_steps = USUAL_MAX_STEPS
+        with suppress(AttributeError):  # only a TimeLimit has it
+            max_steps = environment.get_wrapper_attr("_max_episode_steps")
+        bare = environment.unwrapped
+        vars(self).update(
+            name=str(self.name or getattr(bare.spec, "id", type(bare).__name__)),
+            input_bits=sum(part.bits for part in parts),
+            _moves=range(actions.start, int(actions.start) + int(actions.n)),
+            _parts=parts,
+            _max_steps=int(min(max_steps, limits.MAX_STEPS)),
         )
-    return range(actions.start, int(actions.start) + int(actions.n))
-
-
-def stepper(task: Task, seed: int, rewards: Rewards, uses_phi: bool) -> Step:
-    """One run's own copy of the environment. A move below 0 begins a problem."""
-    environment = deepcopy(task._environment())
-    encode = Encoder(environment.observation_space).number
-    moves = list(task._moves)
-    seeds = [seed]  # later problems go on with the same random numbers
-    latest = None
-
-    def step(move: int) -> tuple[int, float, bool, bool]:
-        nonlocal latest
-        if move < 0:
-            latest, _ = environment.reset(seed=seeds.pop() if seeds else None)
-            return encode(latest), 0.0, False, False
-        observation, reward, ended, given_up, _ = environment.step(moves[move])
-        if not 0 <= reward <= rewards.largest:
-            rewards.scaled(reward)  # which checks it
-            if uses_phi and reward < 0:
-                raise ValueError(f"The reward {reward} is negative. {PHI_NEEDS}")
-        # Nothing reads the last input, so one that was checked need not be encoded.
-        bits = 0 if ended and observation is latest else encode(observation)
-        latest = observation
-        return bits, reward, ended, given_up
-
-    return step

@@ -12,8 +12,8 @@ from typing import Any, cast
 import numpy as np
 
 from .. import checks, limits
+from ..by_value import fingerprint
 from ..settings import XCS, keywords
-from .by_value import fingerprint
 
 SETTINGS = {each.name for each in fields(XCS)}
 # The names that a rule or a table of rules has already.

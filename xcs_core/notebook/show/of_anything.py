@@ -68,7 +68,13 @@ def show_figure(
 
 
 def figure(name: str, figure: Figure, description: str) -> None:
-    """Any Matplotlib figure, with a description for those who cannot see it."""
+    """Show any Matplotlib figure.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        figure: the figure.
+        description: what it shows, for those who cannot see it.
+    """
     show_figure(name, figure, pd.DataFrame(), description)
 
 
@@ -92,9 +98,12 @@ def show_with_tables(text: str, **other_forms: Any) -> None:
 
 
 def show_table(table: Table, digits: int = 2) -> None:
-    """A table of rounded numbers, as text that nbval can compare.
+    """Show rounded numbers, as text that nbval can compare.
 
-    A column of numbers whose name starts with "capped" is a share of capped tests.
+    Args:
+        table: a DataFrame, or rows as dicts. A column whose name starts with "capped"
+            is a share of capped tests.
+        digits: after the decimal point.
     """
     frame = pd.DataFrame(table)
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
@@ -110,7 +119,11 @@ table = show_table
 
 
 def source(*functions: Callable[..., Any]) -> None:
-    """The code of some functions or methods, as it is in the package."""
+    """Show code as it is in the package.
+
+    Args:
+        functions: functions or methods.
+    """
     code = "\n".join(textwrap.dedent(inspect.getsource(each)) for each in functions)
     show_markdown(f"```python\n{code}```")
 

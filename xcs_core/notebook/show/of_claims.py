@@ -19,7 +19,12 @@ MOST_DIFFERENCES = 6
 
 
 def verdict(claim: Claim, results: Mapping[str, Result]) -> None:
-    """Judge these results, by label, and show the published verdict beside theirs."""
+    """Judge results, and show the published verdict beside theirs.
+
+    Args:
+        claim: from `xcs_core.claim`.
+        results: by label, as `claim.run` gives them.
+    """
     own = claim.judge(results)
     official = published(claim)
     paragraphs = [

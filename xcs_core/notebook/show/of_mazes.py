@@ -22,7 +22,14 @@ LONGEST_WALK = 15
 
 
 def mazes(name: str, title: str, *shown: Maze, labels: Sequence[str] = ()) -> None:
-    """Mazes side by side, as `plot_maze` draws them, with their optima."""
+    """Show mazes side by side, as `plot_maze` draws them, with their optima.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        shown: the mazes.
+        labels: one for each maze. By default their names.
+    """
     labels = labels or [maze.name for maze in shown]
     rows = []
     sentences = []
@@ -45,7 +52,13 @@ def mazes(name: str, title: str, *shown: Maze, labels: Sequence[str] = ()) -> No
 def slip_model(
     name: str, title: str, slips: Mapping[str, float | tuple[float, str]]
 ) -> None:
-    """Where a move to the north ends, for slips or pairs of a slip and its model."""
+    """Show where a move to the north ends.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        slips: by label, a slip, or a slip and its model.
+    """
     rows = []
     with new_figure(title, len(slips), (8, 2.9)) as (figure, all_axes):
         for axes, (label, floor) in zip(all_axes, slips.items(), strict=True):
@@ -62,7 +75,15 @@ def slip_model(
 def heat(
     name: str, title: str, maze: Maze, panels: Mapping[str, Floats], digits: int = 0
 ) -> None:
-    """A number in each cell, on one colour scale. Slippery cells are outlined."""
+    """Show a number in each cell, on one colour scale. Slippery cells are outlined.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        maze: the maze.
+        panels: by label, a number for each of `maze.cells`.
+        digits: after the decimal point.
+    """
     values = pd.DataFrame({label: np.asarray(each) for label, each in panels.items()})
     top = float(values.max().max()) or 1.0
     peaks = []
@@ -88,7 +109,14 @@ def heat(
 def moves(
     name: str, title: str, maze: Maze, panels: Mapping[str, pd.DataFrame]
 ) -> None:
-    """From tables with row, column and action: each move's share in each cell."""
+    """Show each move's share in each cell.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        maze: the maze.
+        panels: by label, tables with the columns `row`, `column` and `action`.
+    """
     aliased = sorted(cell for group in aliased_cells(maze) for cell in group)
     tables = []
     sentences = []
@@ -113,7 +141,13 @@ def moves(
 
 
 def policy(name: str, title: str, agent: Agent) -> None:
-    """The best action in each cell, once for each value of the register."""
+    """Show the best action in each cell, once for each value of the register.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        agent: from `Result.agent`.
+    """
     figure, numbers = policy_figure(title, agent)
     sentences = [f"The best move in each cell of {agent.maze.name}."]
     for register, table in numbers.groupby("register"):
@@ -124,10 +158,17 @@ def policy(name: str, title: str, agent: Agent) -> None:
 
 
 def walks(name: str, title: str, agent: Agent, *starts: Cell) -> None:
-    """A walk from each cell, with its steps numbered, and the register at each."""
+    """Show walks towards food, with their steps numbered and the register at each.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        agent: from `Result.agent`.
+        starts: each walk's first cell.
+    """
     tables = []
     sentences = [f"Walks in {agent.maze.name}."]
-    with maze_figure(title, [agent.maze] * len(starts), 0.6) as (figure, all_axes):
+    with maze_figure(title, [agent._grid] * len(starts), 0.6) as (figure, all_axes):
         for axes, start in zip(all_axes, starts, strict=True):
             plot_walk(agent, start, axes, max_steps=LONGEST_WALK)
             steps = agent.walk(start, max_steps=LONGEST_WALK)

@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ...mazes import yardstick
-from ...plots.figures import Panels, Singles, as_panels, curves_figure, errors_figure
+from ...plots.figures import (
+    Panels,
+    Singles,
+    as_panels,
+    curves_figure,
+    errors_figure,
+    score_of,
+)
 from ...plots.style import BLUE, VERMILION, distinct_colours, new_figure
 from ...plots.tables import draw_dots, draw_estimates, draw_history
 from ...results import bootstrap
@@ -22,14 +29,22 @@ LONGEST_DESCRIPTION = 900
 def curves(
     name: str, title: str, panels: Panels, singles: Singles | None = None
 ) -> None:
-    """Learning curves. `singles` picks two runs of a result to draw on their own."""
+    """Show learning curves, and the scores that they end at.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        panels: results by label, or a dict of such dicts with a title for each.
+        singles: picks two runs of a maze's result, by label, to draw on their own.
+    """
     figure, numbers = curves_figure(title, panels, singles)
     rows = scores(panels)
+    score = score_of(as_panels(panels))
     ends = "; ".join(
-        f"{row.get('', '')} {row['learner']}: {row['final steps']}".strip()
+        f"{row.get('', '')} {row['learner']}: {row[f'final {score}']}".strip()
         for row in rows
     )
-    description = f"Curves of the steps to food, test by test. They end at {ends}."
+    description = f"Curves of the {score}, test by test. They end at {ends}."
     show_figure(name, figure, numbers, description)
     show_table(rows)
 
@@ -39,12 +54,20 @@ def scores(panels: Panels) -> list[dict[str, Any]]:
     for panel, results in as_panels(panels).items():
         heading = {"": panel} if panel else {}
         for label, result in results.items():
-            rows.append({**heading, "learner": label, **_score(result)})
+            rows.append(
+                {**heading, "learner": label, **SCORES[result._place.score](result)}
+            )
     return rows
 
 
 def errors(name: str, title: str, panels: Panels) -> None:
-    """The population's mean prediction error, problem by problem."""
+    """Show the population's mean prediction error, problem by problem.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        panels: results by label, or a dict of such dicts with a title for each.
+    """
     figure, numbers = errors_figure(title, panels)
     final = numbers.groupby(["panel", "series"], sort=False).last().reset_index()
     ends = listing(final, ["panel", "series"], "mean")
@@ -55,12 +78,18 @@ def errors(name: str, title: str, panels: Panels) -> None:
 
 
 def runs(name: str, title: str, panels: Panels) -> None:
-    """Every run's final steps over the optimum, with the mean and its interval."""
+    """Show every run's final steps over the optimum, with the mean and its interval.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        panels: results by label, or a dict of such dicts with a title for each.
+    """
     tables = []
     for panel, results in as_panels(panels).items():
         colours = distinct_colours(each.learner for each in results.values())
         for (label, result), colour in zip(results.items(), colours, strict=True):
-            kind, best = yardstick(result.maze)
+            kind, best = yardstick(result._grid)
             table = {
                 "panel": str(panel),
                 "row": str(label),
@@ -107,7 +136,13 @@ def show_means(table: pd.DataFrame, value: str, rows: list[str], columns: str) -
 
 
 def noise_estimates(name: str, title: str, table: pd.DataFrame) -> None:
-    """Estimates of each cell and move's `true_noise`: a panel for each other column."""
+    """Show estimates of each cell and move's noise against the truth.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        table: has `true_noise`, and a column for each estimate.
+    """
     numbers = table.drop(columns=["row", "column", "action"], errors="ignore")
     noise = numbers.pop("true_noise")
     frame = new_figure(title, len(numbers.columns), (10, 3.6), sharex=True, sharey=True)
@@ -127,7 +162,13 @@ def noise_estimates(name: str, title: str, table: pd.DataFrame) -> None:
 
 
 def evolution(name: str, title: str, result: Result) -> None:
-    """From a result's snapshots: each run's share of #, its error and its rules."""
+    """Show each run's share of #, its error and its number of classifiers over time.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        result: one with snapshots.
+    """
     rows = []
     for run in range(result.runs):
         for problems, rules in result.snapshots(run).groupby("problems"):
@@ -155,14 +196,14 @@ def evolution(name: str, title: str, result: Result) -> None:
     show_table(means.reset_index(), digits=1)
 
 
-def _score(result: Result) -> dict[str, str]:
+def _steps(result: Result) -> dict[str, str]:
     steps = result.final_steps()
     capped = window_mean(result, column="capped")
-    kind, best = yardstick(result.maze)
+    kind, best = yardstick(result._grid)
     median = float(np.median(steps))
     # The median is exact if the runs with capped tests are all above it.
     median_is_bound = median < np.median(np.where(capped > 0, np.inf, steps))
-    low, high = bootstrap.interval(bootstrap.plausible_means(steps, 1, result.seed))
+    low, high = bootstrap.interval(bootstrap.plausible_means(steps, result.seed))
     return {
         "final steps": marked(steps.mean(), capped.mean()),
         "95% interval": span(low, high),
@@ -170,6 +211,19 @@ def _score(result: Result) -> dict[str, str]:
         f"÷ {kind}": marked(steps.mean() / best, capped.mean()),
         "capped": percent(capped.mean()),
     }
+
+
+def _return(result: Result) -> dict[str, str]:
+    returns = result.final_returns()
+    low, high = bootstrap.interval(bootstrap.plausible_means(returns, result.seed))
+    return {
+        "final return": f"{returns.mean():z.2f}",
+        "95% interval": span(low, high),
+        "capped": percent(window_mean(result, column="capped").mean()),
+    }
+
+
+SCORES = {"steps": _steps, "return": _return}
 
 
 def _with_share(value: float, capped: float) -> str:

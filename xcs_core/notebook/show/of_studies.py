@@ -25,14 +25,27 @@ def variants(
     panel: str = "maze",
     row: str = "learner",
 ) -> None:
-    """Each run's final steps over the optimum, in rows and panels by these columns."""
+    """Show each run's final steps over the optimum.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        table: a sweep's.
+        panel, row: the columns whose values get a panel each, and a row each.
+    """
     runs = _for_dots(table, row).assign(panel=table.get(panel, ""))
     columns = ["panel", "row", "series", "colour", "value", "capped", "yardstick"]
     dots(name, title, runs[columns].astype({"panel": str}))
 
 
 def against_slip(name: str, title: str, table: pd.DataFrame) -> None:
-    """Final steps as the slip grows, with a panel for each maze."""
+    """Show the final steps as the slip grows, with a panel for each maze.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        table: a sweep's, with the columns `learner`, `maze` and `slip`.
+    """
     panels = table.assign(colour=_colours(table["learner"])).groupby("maze", sort=False)
     tables = []
     with new_figure(title, len(panels), (10, 4)) as (figure, all_axes):
@@ -51,7 +64,13 @@ def against_slip(name: str, title: str, table: pd.DataFrame) -> None:
 
 
 def against_published(name: str, title: str, table: pd.DataFrame) -> None:
-    """A row per maze and a panel per slip, with a mark at the steps in `published`."""
+    """Show a row per maze and a panel per slip, beside a published score.
+
+    Args:
+        name: of the saved files, if XCS_CORE_OUTPUT names a folder.
+        title: above the figure.
+        table: a sweep's, with the steps to beat in the column `published`.
+    """
     table = _for_dots(table, "maze")
     mazes = list(table["maze"].unique())
     panels = table.groupby("slip")

@@ -7,7 +7,6 @@ that Numba compiled earlier, with other values, can find its way in.
 import pickle
 from collections.abc import Callable
 from dataclasses import asdict
-from traceback import walk_tb
 from typing import Any
 
 import numba
@@ -15,14 +14,13 @@ import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 
+from ... import by_value
 from ...engine import entry
 from ...engine.allocation import as_array
 from ...engine.compiling import HOOK_ARGUMENTS
 from ...engine.layout import Learner, World, record_type
 from ...engine.loops import WithPlainLoops
 from ...engine.references import Reference
-from ...tasks import task
-from .. import by_value
 from ..base import Variant, modules_of, parameters_of
 from .drivers import MEMBER, drivers
 from .methods import compile_method
@@ -57,8 +55,7 @@ def attach(variant: Variant, learner: Learner) -> Callable[[World, int], None]:
         try:
             entry.run_xcs(learner, world, steps)
         except Exception as error:
-            frames = (frame for frame, _ in walk_tb(error.__traceback__))
-            if any(frame.f_globals is vars(task) for frame in frames):
+            if world.walk.is_asking:
                 raise  # it comes from the environment, and not from a method
             method = list(METHODS)[learner.hooks.running]
             cause = str(error)

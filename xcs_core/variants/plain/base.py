@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 from tqdm import tqdm
@@ -14,8 +14,11 @@ from ... import checks, limits
 from ...mazes import MOVES
 from ...mazes.maze import REWARD
 from ...settings import XCS, Schedule, changes
-from ...tasks.rewards import Rewards
+from ...tasks.in_task import InTask
+from ...tasks.task import Task
+from ...tasks.visits import Step
 from ..base import Variant
+from .guard import ChanceGuard
 from .rules import Action, Rule
 from .worlds import GymWorld, World
 
@@ -113,37 +116,52 @@ class PlainLearner(Variant, ABC):
         seed: int = 0,
         reward_unit: float | None = None,
     ) -> pd.DataFrame:
-        """One run in a Gymnasium environment, from no rules: a row per problem.
+        """One run in a Gymnasium environment, from no rules.
 
-        The learner sees `reward_unit`, or else 1, as 1000.
+        Args:
+            environment: a `Task`, or what one is made of.
+            schedule: how many problems to solve.
+            seed: decides every random number, the environment's too.
+            reward_unit: what the learner sees as 1000, if there is no `Task` to say.
+
+        Returns:
+            A row per problem.
         """
         checks.of_kind("schedule", schedule, Schedule, "Schedule(problems=4000)")
         seed = checks.whole_number("seed", seed, 0, limits.SEED)
-        rewards = Rewards(reward_unit)
-        world = GymWorld(environment, schedule.max_steps, seed, rewards)
-        actions = len(world.moves) * 3**self.settings.memory_bits
+        if not isinstance(environment, Task):
+            environment = Task(environment, reward_unit)
+        elif reward_unit is not None:
+            raise ValueError("Give reward_unit to the Task, and not to learn.")
+        place = InTask(environment)
+        actions = len(place.moves) * 3**self.settings.memory_bits
         if actions > self.settings.population_size:
             raise ValueError(
                 f"Covering needs {actions:,} classifiers for each input. "
                 "Raise population_size."
             )
-        self.start(world.moves, seed)
-        self._reward_unit = rewards.unit
 
-        problems = self.follow(schedule, world)
-        total = schedule.problems + schedule.final_tests
-        with_bar = tqdm(problems, total=total, delay=0.5, leave=False, disable=None)
-        log = pd.DataFrame(
-            {
-                "problem": problem,
-                "phase": "learning" if learning else "test",
-                "steps": world.steps,
-                "reward": world.reward,
-                "capped": not world.is_solved,
-            }
-            for problem, learning in enumerate(with_bar)
-        )
-        rewards.check_the_whole_run()
+        with place.visit(seed) as visit:
+            guard = ChanceGuard(self)
+            max_steps = schedule.max_steps or place.max_steps
+            world = GymWorld(place, cast(Step, visit.step), max_steps, guard)
+            self.start(world.moves, seed)
+            self._reward_unit = place.unit
+            problems = self.follow(schedule, world)
+            total = schedule.problems + schedule.final_tests
+            with_bar = tqdm(problems, total=total, delay=0.5, leave=False, disable=None)
+            log = pd.DataFrame(
+                {
+                    "problem": problem,
+                    "phase": "learning" if learning else "test",
+                    "steps": world.steps,
+                    "reward": world.reward,
+                    "capped": not world.is_solved,
+                }
+                for problem, learning in enumerate(with_bar)
+            )
+            guard.check()
+        place.check_rewards(visit.largest_reward)
         return log
 
     def table(self, rules: Iterable[Rule] | None = None) -> pd.DataFrame:

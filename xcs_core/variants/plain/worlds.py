@@ -7,11 +7,13 @@ from typing import Any
 
 from ...mazes import MOVES, Maze
 from ...mazes.grid import FOOD
+from ...mazes.maze import REWARD
 from ...mazes.sampling import paid, sensed
 from ...mazes.slipping import slipped
-from ...tasks.observations import Encoder
-from ...tasks.rewards import Rewards
-from ...tasks.task import actions_of
+from ...settings import USUAL_MAX_STEPS
+from ...tasks.in_task import InTask
+from ...tasks.visits import Step
+from .guard import ChanceGuard
 
 NULL_MOVE = "null"
 
@@ -63,7 +65,7 @@ class MazeWorld(World):
     def __init__(
         self,
         maze: Maze,
-        max_steps: int = 500,
+        max_steps: int = USUAL_MAX_STEPS,
         null_move: bool = False,
         seed: int = 0,
         run: int = 0,
@@ -91,24 +93,26 @@ class GymWorld(World):
     """A problem's total is in the environment's units, and a step's reward in ours."""
 
     def __init__(
-        self, environment: Any, max_steps: int, seed: int, rewards: Rewards
+        self, place: InTask, ask: Step, max_steps: int, guard: ChanceGuard
     ) -> None:
-        super().__init__(actions_of(environment), max_steps)
-        self.encoder = Encoder(environment.observation_space)
-        self.environment = environment
-        self.rewards = rewards
-        self._seed: int | None = seed
+        super().__init__(place.moves, max_steps)
+        self.place = place
+        self.ask = ask
+        self.guard = guard
 
     def step(self, move: Any) -> tuple[str, float]:
         sensors, reward = super().step(move)
-        return sensors, self.rewards.scaled(reward)
+        return sensors, reward / self.place.unit * REWARD
 
     def _begin(self) -> str:
-        observation, _ = self.environment.reset(seed=self._seed)
-        self._seed = None  # later problems go on with the same random numbers
-        return self.encoder.text(observation)
+        return self._outcome(-1)[0]
 
     def _step(self, move: Any) -> tuple[str, float, bool, bool]:
-        observation, reward, ended, given_up, _ = self.environment.step(move)
-        sensors = self.encoder.text(observation)
+        return self._outcome(self.moves.index(move))
+
+    def _outcome(self, move: int) -> tuple[str, float, bool, bool]:
+        self.guard.check()
+        bits, reward, ended, given_up = self.ask(move)
+        self.guard.accept()  # an environment may draw from any generator
+        sensors = f"{bits:0{self.place.task.input_bits}b}"
         return sensors, float(reward), bool(ended), bool(given_up)

@@ -9,13 +9,14 @@ import hashlib
 import io
 import marshal
 import os
+import pickle
+import random
 import sys
 from collections.abc import Callable, Collection
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from random import Random
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 import numba
@@ -27,12 +28,29 @@ from numba.experimental.jitclass.base import JitClassType
 from numba.extending import is_jitted, register_jitable
 
 CachedFunction = type(lru_cache(len))
-GENERATORS = (Random, np.random.Generator, np.random.RandomState)
+GENERATORS = random.Random | np.random.BitGenerator | np.random.RandomState
+# Those behind the functions of `random` and `numpy.random`. Each process has its own.
+GLOBAL_GENERATORS = [
+    cast(Any, module.random).__self__ for module in (random, np.random)
+]
 
 
 def dumps(value: object, modules: Collection[str] = ()) -> bytes:
     """Installed packages go by name, apart from these modules."""
     return _Copier(modules).bytes_of(value)
+
+
+def copier(value: object, modules: Collection[str] = ()) -> Callable[[], Any]:
+    """What makes whole copies of a value as it is now, or else a ValueError."""
+    writer = _Copier(modules)
+    try:
+        copy = partial(pickle.loads, writer.bytes_of(value))
+        if not writer.left_out:
+            copy()
+            return copy
+    except Exception as error:  # as from a __getattr__ that forwards every name
+        raise ValueError(f"that raises {error!r:.80}") from None
+    raise ValueError(f"it holds a {writer.left_out[0]}")
 
 
 def fingerprint(value: object, modules: Collection[str] = ()) -> str:
@@ -45,18 +63,22 @@ def fingerprint(value: object, modules: Collection[str] = ()) -> str:
     return hashlib.sha256(_Describer(modules).bytes_of(value)).hexdigest()
 
 
-def generators(value: object, modules: Collection[str] = ()) -> list[Any]:
-    """The sources of random numbers that a value refers to."""
-    describer = _Describer(modules)
-    describer.bytes_of(value)
-    return describer.generators
+def found(value: object, kind: Any, modules: Collection[str] = ()) -> list[Any]:
+    """All of one kind that a copy of this value would copy too."""
+    writer = _Copier(modules, kind)
+    writer.bytes_of(value)
+    return writer.found
 
 
 class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, modules: Collection[str]) -> None:
+    keeps_exceptions = True
+
+    def __init__(self, modules: Collection[str], sought: Any = ()) -> None:
         self.file = io.BytesIO()
         self.modules = modules
-        self.generators: list[Any] = []
+        self.sought = sought
+        self.found: list[Any] = []
+        self.left_out: list[str] = []
         super().__init__(self.file)
 
     def bytes_of(self, value: object) -> bytes:
@@ -64,10 +86,23 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
         return self.file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
+        for index, generator in enumerate(GLOBAL_GENERATORS):
+            if value is generator:
+                return _global_generator, (index,)
+        reduced = self.reduce(value)
+        if reduced is None:
+            self.left_out.append(type(value).__name__)
+            return NotCopied, (type(value).__name__,)
+        if isinstance(value, self.sought):
+            self.found.append(value)
+        return reduced
+
+    def reduce(self, value: Any) -> Any:
+        """As pickle wants it, or None for what cannot be copied."""
         if isinstance(value, CodeType):  # with its file's name, for error messages
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, CFunc | JitClassType):
-            return NotCopied, (type(value).__name__,)
+            return None
         if is_jitted(value):
             is_lazy = value._can_compile  # type: ignore[attr-defined]
             signatures = None if is_lazy else value.nopython_signatures
@@ -86,11 +121,14 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
             return ModuleType, (value.__name__,), own
         if isinstance(value, type | FunctionType):
             return self.reduce_code(value)
+        if "EzPickle" in [kind.__name__ for kind in type(value).__mro__]:
+            # Gymnasium would make it anew, without the edits since it was first made.
+            return object.__new__, (type(value),), vars(value), None, None, _fill
         reducer = self.dispatch_table.get(type(value))
         try:
             return reducer(value) if reducer else value.__reduce_ex__(self.proto)
         except Exception:  # each kind of object refuses in its own way
-            return NotCopied, (type(value).__name__,)
+            return None
 
     def reduce_code(self, value: type | FunctionType) -> Any:
         module = sys.modules.get(value.__module__)
@@ -110,7 +148,9 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
         make, arguments, state, *rest = reduced
         if isinstance(value, type):
             # With its tracking number, reading a class would overwrite the original.
-            arguments = (*arguments[:-2], None, None)
+            # An exception must be the original again, for `except` to know it.
+            if not (self.keeps_exceptions and issubclass(value, BaseException)):
+                arguments = (*arguments[:-2], None, None)
             state[0].pop("__slotnames__", None)  # a note that copying leaves behind
         elif _is_jitable(value):
             return _jitable, (make, arguments), state, *rest
@@ -132,14 +172,14 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
 class _Describer(_Copier):
     """Leaves out what differs between processes. Its bytes cannot be read back."""
 
+    keeps_exceptions = False
+
     def persistent_id(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # without its file, which a kernel makes up
             names = value.co_names, value.co_varnames, value.co_freevars
             return value.co_code, value.co_consts, value.co_exceptiontable, names
         if type(value) in (set, frozenset):
             return sorted(value, key=repr)
-        if isinstance(value, GENERATORS):
-            self.generators.append(value)
         if isinstance(value, str | Path) and _is_data_file(str(value)):
             return f"{value} {hashlib.sha256(Path(value).read_bytes()).hexdigest()}"
         if type(value) is str:  # pickle tells equal texts apart
@@ -157,14 +197,22 @@ class NotCopied:
         if name.startswith("__"):
             raise AttributeError(name)
         raise TypeError(
-            f"The variant uses a {self.kind}, which cannot be sent to another process. "
-            "Make it inside the method, or run with n_jobs=1."
+            f"Your code uses a {self.kind}, which cannot be sent to another process. "
+            "Make it inside the method or function, or run with n_jobs=1."
         )
 
 
 def _is_data_file(name: str) -> bool:
     """Every function names its own source file, of which only the code counts."""
     return os.path.isfile(name) and not name.endswith(".py")  # noqa: PTH113 (never raises)
+
+
+def _global_generator(index: int) -> Any:
+    return GLOBAL_GENERATORS[index]
+
+
+def _fill(value: object, attributes: dict[str, Any]) -> None:
+    vars(value).update(attributes)
 
 
 def _is_jitable(function: FunctionType) -> bool:
