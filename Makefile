@@ -53,6 +53,7 @@ benchmark: $(READY) ## time the engine, beside xcsf
 notebooks: $(READY) ## refresh the committed outputs and the scorecard; for example ARGS="03 04"
 	$(BIN)/python -m studies.refresh_notebooks $(ARGS)
 	$(BIN)/python -m studies.scorecard
+	$(BIN)/python -m studies.front_picture
 
 lock: | $(BIN)/uv$(EXE) ## pin the dependencies again; ARGS=--upgrade takes the newest
 	$(UV) pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
