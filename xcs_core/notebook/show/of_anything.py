@@ -64,7 +64,10 @@ def show_figure(
         raw=True,
     )
     if folder := output_folder("figures"):
+        engine = figure.get_layout_engine()
+        figure.set_layout_engine(None)  # it has just been laid out, which is slow
         save_figure(folder, name, figure, numbers)
+        figure.set_layout_engine(engine)
 
 
 def figure(name: str, figure: Figure, description: str) -> None:
