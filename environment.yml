@@ -9,7 +9,7 @@ dependencies:
   - click>=8.1
   - cloudpickle>=3.0,<3.2
   - comm>=0.1.3
-  - filelock>=3.13
+  - filelock>=4.1
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
