@@ -1,6 +1,7 @@
 """The `xcs-core` command, on a bundle of tiny notebooks."""
 
 import csv
+import errno
 import json
 import os
 import re
@@ -19,7 +20,7 @@ from bs4 import BeautifulSoup
 from studies.refresh_notebooks import refresh
 from xcs_core.cli import bundle, main
 from xcs_core.cli.kernel import NotebookError, shared_cache
-from xcs_core.cli.output import LEDGER, LOCK, OutputFolder
+from xcs_core.cli.output import AUTHORS, LEDGER, LOCK, OutputFolder
 from xcs_core.cli.tables import update_tables
 
 REAL_NOTEBOOKS = bundle.NOTEBOOKS
@@ -46,6 +47,9 @@ def write_notebook(path, *sources, parameters="runs = 30", text=None):
         nbformat.v4.new_code_cell(each) for each in (parameters, PRELUDE, *sources)
     ]
     cells[0].metadata.tags = ["parameters"]
+    for cell in cells:
+        if cell.source.endswith("# meant"):
+            cell.metadata.tags = ["raises-exception"]
     if text:
         cells.insert(2, nbformat.v4.new_markdown_cell(text))
     path.parent.mkdir(exist_ok=True)
@@ -67,7 +71,7 @@ def contents(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in Path(folder).rglob("*")
-        if path.is_file() and path.name not in (LEDGER, LOCK)
+        if path.is_file() and path.name not in (AUTHORS, LEDGER, LOCK)
     }
 
 
@@ -317,6 +321,38 @@ def test_the_bundled_names_are_those_of_the_notebooks():
 
 
 @pytest.mark.usefixtures("no_kernel")
+@pytest.mark.parametrize(
+    "commands", [["one.ipynb two.ipynb"], ["one.ipynb", "two.ipynb"]]
+)
+def test_two_notebooks_keep_their_files_of_one_name_and_replace_their_own(commands):
+    draws = "save('figures/curve.png', f'{} {{runs}}')"
+    write_notebook(Path("one.ipynb"), draws.format("one"))
+    others = "save('figures/curve.csv', 'numbers'); save('figures/bars.png', 'bars')"
+    write_notebook(Path("two.ipynb"), draws.format("two"), others)
+    for arguments in commands:
+        assert reproduce(arguments) == 0
+    expected = {
+        "curve.png": b"one 30",
+        "two/curve.png": b"two 30",
+        "two/curve.csv": b"numbers",
+        "bars.png": b"bars",
+    }
+    assert contents("out/figures") == expected
+    for name, figure in (("two", "two/curve.png"), ("one", "curve.png")):
+        assert reproduce(f"{name}.ipynb -p runs 2") == 0
+        expected[figure] = f"{name} 2".encode()
+        assert contents("out/figures") == expected
+
+
+@pytest.fixture(params=["with flock", "without flock"])
+def file_system(request, monkeypatch):
+    if request.param == "without flock":
+        missing = mock.Mock(side_effect=OSError(errno.ENOSYS, "not implemented"))
+        monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", missing)
+
+
+@pytest.mark.filterwarnings("ignore:flock not supported")
+@pytest.mark.usefixtures("no_kernel", "file_system")
 def test_a_second_command_is_refused_while_the_first_has_the_folder(bundled, capsys):
     second = "from xcs_core.cli import main; s = main('reproduce 02 --out out'.split())"
     write_notebook(bundled / "01_first.ipynb", second, "judge('M1', status=s)")
@@ -453,7 +489,7 @@ def test_reproduce_carries_on_and_counts_only_notebooks_that_finished(bundled, c
 
     printed, errors = capsys.readouterr()
     assert "00_dies failed. DeadKernelError" in errors
-    assert "00_exits failed. In [4]: stopped by sys.exit" in errors
+    assert "00_exits failed. In [4]: SystemExit: 0" in errors
     assert "00_blocks failed. A cell took more than 3 s" in errors
     assert "01_first failed. In [4]: ZeroDivisionError" in errors
     assert "1 of 5 ran to the end" in printed
@@ -461,6 +497,22 @@ def test_reproduce_carries_on_and_counts_only_notebooks_that_finished(bundled, c
     assert b"ZeroDivisionError" in contents("out")["01_first.unfinished.ipynb"]
     assert list(contents("out/figures")) == ["S1.png"]
     assert not Path("out/verdicts").exists()
+
+
+@pytest.mark.slow
+def test_an_error_that_is_meant_is_no_failure_and_hides_no_other(capsys):
+    write_notebook(Path("meant.ipynb"), "1 / 0  # meant", "judge('S1')")
+    write_notebook(Path("both.ipynb"), "1 / 0  # meant", "[][0]", "judge('S2')")
+    write_notebook(Path("magic.ipynb"), "%no_such_magic", "judge('S3')")
+    assert reproduce("meant.ipynb both.ipynb magic.ipynb") == 1
+
+    errors = capsys.readouterr().err
+    assert "Failed: both, magic" in errors
+    assert "both failed. In [4]: IndexError" in errors
+    assert "magic failed. In [3]: UsageError: Line magic function `%no_such" in errors
+    assert read_table("out/claims.csv", "claim") == [("S1",)]
+    cells = nbformat.read("out/meant.ipynb", 4).cells
+    assert [cell.get("execution_count") for cell in cells] == [1, 2, 3, 4]
 
 
 @pytest.mark.slow

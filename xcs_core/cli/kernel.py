@@ -32,13 +32,22 @@ def execute(
 ) -> None:
     """Write the notebook to `target` as far as it gets. It runs in this folder."""
     # These take a second, for which --help and a refusal should not wait.
+    import nbformat
     import papermill
     from nbclient.exceptions import CellTimeoutError
+
+    causes = []
+
+    def note_error(cell: Any, execute_reply: Any, **_: Any) -> None:
+        # papermill lets sys.exit(0) pass, and has no cause for an unknown magic.
+        if "raises-exception" not in cell.metadata.tags:
+            cause = "In [{execution_count}]: {ename}: {evalue}"
+            causes.append(cause.format_map(execute_reply["content"]))
 
     # It would log what it also raises, and call names unknown that are not.
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     try:
-        executed = papermill.execute_notebook(
+        papermill.execute_notebook(
             _literal(source),
             _literal(target),
             dict(parameters),
@@ -48,20 +57,20 @@ def execute(
             # The kernel logs a notice at every start, and a traceback at Ctrl-C.
             extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
             execution_timeout=timeout,
+            on_cell_error=note_error,
             progress_bar={"disable": None, "leave": False},  # in a terminal only
         )
-    except papermill.PapermillExecutionError as error:
-        cause = f"In [{error.exec_count}]: {error.ename}: {error.evalue}"
-        raise NotebookError(cause) from error
+    except papermill.PapermillExecutionError:
+        # Its banner blames the first error, even one that was meant.
+        marked = nbformat.read(target, as_version=4)
+        nbformat.write(papermill.execute.remove_error_markers(marked), target)
     except CellTimeoutError as error:
         cause = f"A cell took more than {timeout} s. --timeout allows more."
         raise NotebookError(cause) from error
     except Exception as error:  # a dead kernel, say: the next notebook may run
         raise NotebookError(f"{type(error).__name__}: {error}") from error
-
-    for cell in executed.cells:
-        if cell.metadata.papermill.exception:  # papermill lets sys.exit(0) pass
-            raise NotebookError(f"In [{cell.execution_count}]: stopped by sys.exit.")
+    if causes:
+        raise NotebookError(causes[0])
 
 
 def _literal(path: Path) -> str:

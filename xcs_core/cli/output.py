@@ -1,6 +1,7 @@
 """The folder of results, in which only the command's own unchanged files give way."""
 
 import hashlib
+import json
 import os
 import sys
 from collections.abc import Iterable
@@ -13,6 +14,7 @@ from ..files import written_whole
 
 # A line for each file that was ever written: the hash of its content, and its name.
 LEDGER = ".xcs-core-written"
+AUTHORS = ".xcs-core-authors"
 LOCK = ".xcs-core-lock"
 
 
@@ -45,6 +47,18 @@ class OutputFolder:
                 "on record as this command's output. Move the files or the folder "
                 "away, or choose another --out."
             )
+
+    def name_for(self, author: str, name: Path) -> Path:
+        """A name stays with the first notebook to use it. Others get a subfolder."""
+        record = self.root / AUTHORS
+        authors = json.loads(record.read_bytes()) if record.exists() else {}
+        # Without the suffix, so that a figure and its numbers stay together.
+        stem = name.with_suffix("").as_posix().casefold()
+        if authors.setdefault(stem, author) != author:
+            name = name.parent / author / name.name
+            print(f"    Writing {name}, since {authors[stem]} has used the name.")
+        write_whole(record, json.dumps(authors).encode())
+        return name
 
     def place_for(self, name: str | Path) -> Path:
         path = self.root / name

@@ -72,7 +72,10 @@ def _run(task: Task, out: OutputFolder, cache: str, timeout: int) -> list[Row]:
 
         for path in sorted(scratch.rglob("*")):
             if path.is_file():
-                written = out.write(path.relative_to(scratch), path.read_bytes())
+                name = path.relative_to(scratch)
+                if name != Path(task.file_name):
+                    name = out.name_for(task.name, name)
+                written = out.write(name, path.read_bytes())
                 if path.name == f"{task.name}.png":
                     print(f"    The figure is {written}")
     print(f"    done in {time.monotonic() - start:.0f} s")
