@@ -109,6 +109,24 @@ def test_the_playground_shows_every_learner(learner):
     assert result.maze.sensors((3, 1)) in playground.step_details.value
 
 
+@pytest.mark.usefixtures("blank_pictures")
+def test_a_typo_clears_the_walk_and_mending_it_brings_back_its_start():
+    playground = Playground("woods1", "q_learning", problems=20)
+    playground.grid.value = "TTTTTT\nT...FT\nTTTTTT"
+    playground.wait()
+    playground.start.value = (1, 1)
+    assert playground.step.max >= 3
+    playground.grid.value = "TTTTTT\nT..XFT\nTTTTTT"
+    playground.wait()
+    assert (playground.start.options, playground.step.max) == ((), 1)
+    assert playground.walk.layout.display == "none"
+    assert not playground.step_details.value
+    playground.grid.value = "TTTTTT\nT...FT\nTTTTTT"
+    playground.wait()
+    assert playground.start.value == (1, 1)
+    assert "This walk" in playground.step_details.value
+
+
 def test_the_playground_takes_a_file_or_a_typed_grid_and_keeps_text_as_text(tmp_path):
     (tmp_path / "mine.txt").write_text("#####\n#..F#\n#####\n")
     playground = Playground(str(tmp_path / "mine.txt"), problems=50)

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..checks import one_of
-from ..mazes import BUNDLED, load_maze
+from ..mazes import BUNDLED, Cell, load_maze
 from ..plots.figures import policy_figure, walk_figure
 from ..plots.rules import ACROSS, plot_rules
 from ..plots.style import new_figure
@@ -93,6 +93,7 @@ class Playground(Panel):
         ).add_class("xcs-grid")
         self.policy = hidden_image()
         self.start = widgets.Dropdown(description="start cell")
+        self._chosen_start: Cell | None = None  # outlasts the menu's options
         self.step = widgets.IntSlider(1, min=1, max=1, description="step")
         self.walk = hidden_image()
         self.step_details = widgets.HTML()
@@ -170,6 +171,8 @@ class Playground(Panel):
         for image in (self.policy, self.walk, self.rule_pictures):
             image.layout.display = "none"
         self.rules.value = ""
+        self.start.options = ()
+        self.step.max = 1
         self.step_details.value = ""
 
     def _details(self, results: Mapping[str, Result]) -> Callable[[], None]:
@@ -187,7 +190,7 @@ class Playground(Panel):
             show_image(self.rule_pictures, rule_pictures)
             self.rules.value = most_numerous(rules, MOST_RULES_SHOWN)
             cells = result.maze.cells
-            chosen = self.start.value
+            chosen = self._chosen_start
             self.start.options = ()  # so that even the same cell counts as a change
             self.start.options = [(str(cell), cell) for cell in cells]
             self.start.value = chosen if chosen in cells else cells[-1]
@@ -199,6 +202,7 @@ class Playground(Panel):
             return
         (result,) = self.results.values()
         self._agent = result.agent()
+        self._chosen_start = self.start.value
         # One more step tells a walk that gives up from one that just arrives.
         self._steps = self._agent.walk(self.start.value, max_steps=LONGEST_WALK + 1)
         self.step.unobserve(self._show_step, "value")
