@@ -148,6 +148,17 @@ def test_the_study_of_variants_gives_no_p_value_on_two_runs(capsys):
     assert names["summary"]["p_value"].isna().all()
 
 
+def test_a_learners_name_is_text_in_the_latex_table(capsys):
+    path = scorecard.ROOT / "notebooks/15_your_own_variant.ipynb"
+    row = dict.fromkeys(("steps", "capped", "ratio", "p_value"), 1.0)
+    rows = [{"maze": "Woods1", "learner": each, **row} for each in ("a_b & 5%", "μ λ")]
+    exec(code_of(path)[-1], {"icy": pd.DataFrame(rows)})
+    latex = capsys.readouterr().out
+    assert r"Woods1 & a\_b \& 5\% & 1.0000" in latex
+    assert r"Woods1 & $\mu$ $\lambda$ & 1.0000" in latex
+    assert "Ratio & $p$" in latex
+
+
 def test_editing_a_cells_learner_changes_its_figure_and_its_verdict(
     tmp_path, monkeypatch
 ):
