@@ -5,6 +5,7 @@ import re
 from contextlib import redirect_stdout
 from itertools import pairwise
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import pytest
@@ -96,6 +97,16 @@ def test_the_solutions_are_right_and_the_blanks_are_not(solved):
     _, printed = solved
     assert [each.splitlines()[-1] for each in printed.values()] == ["Right."] * 9
     assert not any("Right." in str(cell.get("outputs")) for cell in CELLS)
+
+
+def test_the_walks_that_are_drawn_show_what_the_bit_means(solved):
+    names, _ = solved
+    with mock.patch.object(names["xc"].show, "walks") as walks:
+        output_of("check(memory, run_xcsm)", names)
+    _, _, agent, *starts = walks.call_args.args
+    left, right = (agent.walk(each) for each in starts)
+    assert len(left) == len(right) == 4
+    assert left["register"][2] != right["register"][2]
 
 
 @pytest.mark.parametrize(("mistake", "words"), MISTAKES.items())
