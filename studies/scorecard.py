@@ -45,7 +45,7 @@ MAIN_RESULTS = {
     "S5": ("At slip 0.5 it fails there", "{S5 0} times"),
     "S12": ("XCSμ is near optimal there", "{S12 1} times"),
     "M1": ("XCS is not optimal in Woods101", "{M1 0} times the optimal steps"),
-    "M3": ("With one bit of memory it is", "{M3 0} times"),
+    "M3": ("With one bit of memory, XCSM is optimal there", "{M3 0} times"),
     "M7": ("With two bits, XCSM can be optimal in Woods102", "{M7 0} times"),
 }
 

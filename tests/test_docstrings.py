@@ -26,7 +26,8 @@ FUNCTIONS = [
 PUBLIC = [
     each
     for each in FUNCTIONS
-    if inspect.isroutine(each) and not each.__name__.startswith("_")
+    if (inspect.isfunction(each) or inspect.ismethod(each))
+    and not each.__name__.startswith("_")
 ]
 
 

@@ -1,9 +1,11 @@
 """Each run has an environment of its own, and chance of its own."""
 
+import enum
+import importlib
 import pickle
 import random
 import threading
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import gymnasium
@@ -326,3 +328,61 @@ def test_an_end_that_is_no_truth_value_raises_its_own_error():
 
 def test_a_task_has_no_cells():
     assert not hasattr(xc.Task(Chain()), "cells")
+
+
+def test_a_copied_module_has_one_set_of_globals(tmp_path, monkeypatch):
+    source = "level = 0\ndef set_level(n):\n    global level\n    level = n\n"
+    (tmp_path / "levelled.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    world = importlib.import_module("levelled")
+    assert returns(Paying(lambda self: world.set_level(3) or world.level)) == [3]
+    assert world.level == 0
+
+
+def test_a_seed_in_the_constructor_does_not_tie_the_runs_together():
+    def make():
+        random.seed(42)
+        return Paying(lambda self: random.random())
+
+    assert len(set(returns(make, runs=3))) == 3
+
+
+def test_an_enum_and_a_cached_property_are_copied_whole():
+    class Direction(enum.Enum):
+        NORTH = 0, 1
+        UP = NORTH
+
+        def __init__(self, x, y):
+            self.y = y
+
+    class Cached(Paying):
+        @cached_property
+        def bonus(self):
+            return 2
+
+    assert returns(Cached(lambda self: self.bonus + Direction["UP"].y)) == [3]
+
+
+def test_each_agent_is_tested_in_the_environment_that_was_drawn_for_it():
+    result = xc.run(TABLE, lambda: Chain([random.random()]), FEW, 3, n_jobs=1)
+    tested = [result.agent(run).test(problems=1).final_returns()[0] for run in range(3)]
+    assert tested == pytest.approx(result.final_returns())
+    assert len(set(tested)) == 3
+
+
+def test_a_registered_environment_is_kept_as_code_and_not_by_name(monkeypatch):
+    spec = gymnasium.envs.registration.EnvSpec("Paid-v0", f"{__name__}:paid")
+    monkeypatch.setitem(gymnasium.registry, "Paid-v0", spec)
+    result = xc.run(TABLE, lambda: gymnasium.make("Paid-v0"), FEW, 1)
+    monkeypatch.setitem(globals(), "PAID", 5)
+    assert result.agent().test(problems=1).final_returns() == 1
+
+
+def paid():
+    return Chain([PAID])
+
+
+def test_a_result_pickles_whatever_its_environment_holds():
+    for environment in (Paying(lambda self: 1), lambda: Chain()):
+        result = xc.run(TABLE, environment, FEW, 1)
+        assert pickle.loads(pickle.dumps(result)) == result

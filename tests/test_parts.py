@@ -258,3 +258,19 @@ def test_a_plain_learner_takes_cuts_too():
         tilting(), xc.Schedule(problems=600)
     )
     assert log.query("phase == 'test'")["reward"].tail(20).mean() == 1
+
+
+def test_a_key_at_any_depth_gets_its_own_cuts():
+    real = spaces.Box(-9, 9, (1,))
+    arm = Showing(spaces.Dict(arm=spaces.Dict({"speed": real, "angle": real})))
+    task = xc.Task(arm, cuts={"speed": [5], "angle": [0.1]})
+    assert task.sensors({"arm": {"speed": [1], "angle": [0]}}) == "00"
+    with pytest.raises(ValueError, match=r"at is several numbers. Cut each: at\[0\]"):
+        xc.Task(Showing(spaces.Dict(at=REALS)), cuts={"at": [0], "y": [0]})
+
+
+def test_a_float32_that_is_its_cut_passes_it():
+    cuts = pd.DataFrame({"x": [0.1, 0.7, 0.9]})  # as `quantile` gives them
+    task = xc.Task(Showing(spaces.Box(0, 1, (1,))), cuts=cuts)
+    for number, bits in zip(cuts["x"], ["100", "110", "111"], strict=True):
+        assert task.sensors(np.float32([number])) == task.sensors([number]) == bits

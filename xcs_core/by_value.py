@@ -13,7 +13,9 @@ import pickle
 import random
 import sys
 from collections.abc import Callable, Collection
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from enum import EnumType
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
@@ -79,6 +81,7 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
         self.sought = sought
         self.found: list[Any] = []
         self.left_out: list[str] = []
+        self.namespaces: dict[int, _Call] = {}
         super().__init__(self.file)
 
     def bytes_of(self, value: object) -> bytes:
@@ -118,7 +121,9 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, ModuleType) and self.is_users(value.__name__):
             contents = vars(value).items()
             own = {name: each for name, each in contents if not name.startswith("__")}
-            return ModuleType, (value.__name__,), own
+            return _itself, (self.module_for(vars(value)),), own
+        if isinstance(value, cached_property):  # without its lock
+            return cached_property, (value.func,), {"attrname": value.attrname}
         if isinstance(value, type | FunctionType):
             return self.reduce_code(value)
         if "EzPickle" in [kind.__name__ for kind in type(value).__mro__]:
@@ -146,15 +151,28 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
             return reduced
 
         make, arguments, state, *rest = reduced
+        if isinstance(value, EnumType):
+            return _enum_reduced(value, make, arguments, state, rest[-1])
         if isinstance(value, type):
             # With its tracking number, reading a class would overwrite the original.
             # An exception must be the original again, for `except` to know it.
             if not (self.keeps_exceptions and issubclass(value, BaseException)):
                 arguments = (*arguments[:-2], None, None)
             state[0].pop("__slotnames__", None)  # a note that copying leaves behind
-        elif _is_jitable(value):
+            return make, arguments, state, *rest
+        own_globals = _Call(vars, (self.module_for(value.__globals__),))
+        arguments = (arguments[0], own_globals, *arguments[2:])
+        if _is_jitable(value):
             return _jitable, (make, arguments), state, *rest
         return make, arguments, state, *rest
+
+    def module_for(self, names: dict[str, Any]) -> "_Call":
+        """A module's copy and the copies of its functions must share their globals."""
+        known: dict[str, Any] = {
+            name: names[name] for name in ("__package__", "__file__") if name in names
+        }
+        empty = _Call(ModuleType, (names.get("__name__") or "",), known)
+        return self.namespaces.setdefault(id(names), empty)
 
     def is_users(self, name: str) -> bool:
         """Whether a module is one that users edit: a notebook, or their own Python."""
@@ -187,6 +205,18 @@ class _Describer(_Copier):
         return None
 
 
+@dataclass(eq=False)
+class _Call:
+    """It is read back as what the call gives."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    attributes: dict[str, Any] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.function, self.arguments, self.attributes
+
+
 class NotCopied:
     """In place of a lock or an open file, say. Only its use is an error."""
 
@@ -201,6 +231,11 @@ class NotCopied:
             "Make it inside the method or function, or run with n_jobs=1."
         )
 
+    def __enter__(self, *_: object) -> None:
+        self.acquire()  # which raises
+
+    __exit__ = __enter__
+
 
 def _is_data_file(name: str) -> bool:
     """Every function names its own source file, of which only the code counts."""
@@ -209,6 +244,30 @@ def _is_data_file(name: str) -> bool:
 
 def _global_generator(index: int) -> Any:
     return GLOBAL_GENERATORS[index]
+
+
+def _itself(value: object) -> object:
+    return value
+
+
+def _enum_reduced(kind: Any, make: Any, arguments: Any, state: Any, fill: Any) -> Any:
+    """cloudpickle leaves out the aliases, and each member's own attributes."""
+    members = kind.__members__
+    values = {name: member.value for name, member in members.items()}
+    own = {
+        name: {key: each for key, each in vars(member).items() if key[-1] != "_"}
+        for name, member in members.items()
+    }
+    shared = {name: each for name, each in state[0].items() if name not in members}
+    arguments = (*arguments[:3], values, arguments[4], None, None)
+    return make, arguments, (fill, (shared, state[1]), own), None, None, _fill_enum
+
+
+def _fill_enum(kind: Any, parts: Any) -> None:
+    fill, state, own = parts
+    fill(kind, state)
+    for name, attributes in own.items():
+        _fill(kind[name], attributes)
 
 
 def _fill(value: object, attributes: dict[str, Any]) -> None:

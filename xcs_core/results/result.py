@@ -211,10 +211,11 @@ class Result:
         Returns:
             An agent to question, test or train further.
         """
+        rules = self._log(run).rules
         return Agent(
             self.learner,
-            self.maze,
-            self._log(run).rules,
+            self._place.of_run(self.seed, int(run)),
+            rules,
             self.schedule.max_steps or self._place.max_steps,
             self.implementation,
             self.source,

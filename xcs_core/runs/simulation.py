@@ -27,6 +27,7 @@ from ..settings import (
     Schedule,
     engine_values,
 )
+from ..tasks.in_task import seed_of
 from ..tasks.visits import Step, Visit
 from ..variants.base import check_names, modules_of
 from ..variants.compiled.building import attach
@@ -57,7 +58,7 @@ class EngineRunner(Runner):
 
     def simulate(self, run: int, keep_going: KeepGoing = lambda _: True) -> RunLog:
         job = self.job
-        seed = int(new_stream("task", int(job.seed), run)[0]) >> 32
+        seed = seed_of(int(job.seed), run)
         uses_phi = vars(job.learner).get("phi", 0)
         with job.place.visit(seed, uses_phi, job.unrecorded) as visit:
             return self._simulate(run, keep_going, visit)

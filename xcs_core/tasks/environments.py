@@ -1,7 +1,8 @@
 """Giving each run an environment of its own, and chance of its own."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from random import Random
 from threading import RLock
@@ -29,24 +30,21 @@ def copier(environment: Any) -> Make:
 
 def with_registration(make: Make, environment: Any) -> Make:
     """A worker has not run what registered the environment with Gymnasium."""
-    from gymnasium import registry
-
-    name = getattr(environment.unwrapped.spec, "id", "")
-    return partial(
-        _make_registered, make, {name: registry[name]} if name in registry else {}
-    )
-
-
-def _make_registered(make: Make, entries: dict[str, Any]) -> Any:
     from gymnasium.envs.registration import load_env_creator, registry
 
-    for entry in entries.values():
-        if isinstance(
-            entry.entry_point, str
-        ):  # its package may register it, and would warn later
-            load_env_creator(entry.entry_point)
+    entry: Any = registry.get(getattr(environment.unwrapped.spec, "id", ""))
+    if entry is None:
+        return make
+    if isinstance(entry.entry_point, str):  # so that a copy has the code, not its name
+        entry = replace(entry, entry_point=load_env_creator(entry.entry_point))
+    return partial(_make_registered, make, entry)
+
+
+def _make_registered(make: Make, entry: Any) -> Any:
+    from gymnasium import registry
+
     before = dict(registry)
-    registry.update(entries)
+    registry[entry.id] = entry
     try:
         return make()
     finally:
@@ -61,10 +59,8 @@ def opened(make: Make, seed: int) -> Iterator[Any]:
     """
     from gymnasium import Env, Space
 
-    seeds = Random(f"environment {seed}")
     with _TURN, ExitStack() as undo:
-        _seed(by_value.GLOBAL_GENERATORS, seeds, undo)
-        environment = make()
+        environment = made_with(make, seed, undo)
         if not isinstance(environment, Env):
             raise TypeError(
                 f"The function made {environment!r:.80}, not a gymnasium.Env."
@@ -75,12 +71,22 @@ def opened(make: Make, seed: int) -> Iterator[Any]:
             generator = owner.np_random
             if isinstance(owner, Env):
                 owner.np_random = generator  # which forgets the seed that it made up
-        _seed(by_value.found(reached, by_value.GENERATORS), seeds, undo)
+        _seed(reached, f"stepping {seed}", undo)
         yield undo.enter_context(closing(environment))
 
 
-def _seed(generators: Iterable[Any], seeds: Random, undo: ExitStack) -> None:
-    for generator in generators:
+def made_with(make: Make, seed: int, undo: ExitStack | None = None) -> Any:
+    """A function may draw its environment, such as a map, by chance."""
+    _seed(make, f"making {seed}", undo or ExitStack())
+    return make()
+
+
+def _seed(owner: object, seed: str, undo: ExitStack) -> None:
+    seeds = Random(seed)
+    own = by_value.found(owner, by_value.GENERATORS)
+    for generator in (*by_value.GLOBAL_GENERATORS, *own):
         undo.callback(generator.__setstate__, generator.__getstate__())
         kind = Random if isinstance(generator, Random) else type(generator)
-        generator.__setstate__(kind(seeds.getrandbits(32)).__getstate__())
+        # A RandomState of another kind refuses, and its bit generator is seeded alone.
+        with suppress(ValueError):
+            generator.__setstate__(kind(seeds.getrandbits(32)).__getstate__())

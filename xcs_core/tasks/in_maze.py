@@ -70,6 +70,9 @@ class InMaze:
     def kept(self) -> Maze:
         return self.grid
 
+    def of_run(self, seed: int, run: int) -> Maze:
+        return self.grid
+
     def task_options(self) -> dict[str, Any]:
         return {}
 

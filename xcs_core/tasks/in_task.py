@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 
 from .. import by_value, checks, limits
+from ..engine.chance import new_stream
 from ..engine.layout import Array, record_type
 from ..mazes import Maze
 from ..settings import ActionCounts, LearnerSettings, action_counts
-from .environments import Make, copier, opened
+from .environments import Make, copier, made_with, opened
 from .meanings import meaning
 from .parts import Part
 from .rewards import check_size
@@ -127,7 +128,14 @@ class InTask:
         if callable(self.task.environment):
             with suppress(ValueError):  # then the user's own function has to serve
                 make = partial(_call_a_copy, by_value.copier(make))
-        return changed(self.task, _make=make)
+        return changed(self.task, environment=make, _make=make)
+
+    def of_run(self, seed: int, run: int) -> Task:
+        if self.task._make is None:
+            return self.task
+        return changed(
+            self.task, _make=partial(made_with, self.task._make, seed_of(seed, run))
+        )
 
     def task_options(self) -> dict[str, Any]:
         cuts = {part.place: part.cuts for part in self.task._parts if part.cuts}
@@ -208,6 +216,11 @@ class InTask:
             rules["meaning"] = [
                 meaning("".join(each), [*parts, register]) for each in conditions
             ]
+
+
+def seed_of(seed: int, run: int) -> int:
+    """For that run's environment."""
+    return int(new_stream("task", seed, run)[0]) >> 32
 
 
 def changed(task: Task | None, **values: Any) -> Task:

@@ -58,7 +58,7 @@ def _array_encoding(parts: list[Part]) -> tuple[int, Encode]:
     size = len(parts)
     is_binary = all((part.low, part.values, part.cuts) == (0, 2, ()) for part in parts)
     are_cut = all(part.cuts for part in parts)
-    cuts = [part.cuts for part in parts]
+    edges = [part.edges for part in parts]
     width, *shifts = list(
         accumulate((part.bits for part in reversed(parts)), initial=0)
     )[::-1]
@@ -77,18 +77,18 @@ def _array_encoding(parts: list[Part]) -> tuple[int, Encode]:
             raise ValueError(f"it has {len(numbers)} numbers where {size} belong")
         # So are real numbers, with no call of Python for each.
         if are_cut and not isnan(sum(numbers)):
-            return sum(map(getitem, placed, map(bisect_right, cuts, numbers)))
+            return sum(map(getitem, placed, map(bisect_right, edges, numbers)))
         return sum(map(_code, parts, numbers, shifts))
 
     return width, encode
 
 
 def _code(part: Part, number: float, shift: int) -> int:
-    name, _, _, low, values, cuts = part
+    name, _, _, low, values, cuts, _ = part
     if number != number:
         raise ValueError(f"{name} is NaN")
     if cuts:
-        return part.codes[bisect_right(cuts, number)] << shift
+        return part.codes[bisect_right(part.edges, number)] << shift
     if not low <= number < low + values or number % 1:
         raise ValueError(
             f"{name} must be a whole number from {low} to {low + values - 1}"

@@ -1,5 +1,6 @@
 """The named numbers that an observation is made of, and the bits that each one gets."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import isfinite
@@ -7,6 +8,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..checks import of_kind
 from ..limits import CONDITION_BITS
@@ -23,10 +25,17 @@ class Part(NamedTuple):
     low: int = 0
     values: int = 0  # how many there are from `low` on; 0 for a real number
     cuts: tuple[float, ...] = ()
+    dtype: str = "int64"
 
     @property
     def bits(self) -> int:
         return len(self.cuts) or max((self.values - 1).bit_length(), 1)
+
+    @property
+    def edges(self) -> list[float]:
+        """As a float32, 0.7 is a little less than 0.7, and must still pass that cut."""
+        kind = self.dtype if self.dtype.startswith("float") else float
+        return list(map(float, np.minimum(self.cuts, np.array(self.cuts, kind))))
 
     @property
     def codes(self) -> Sequence[int]:
@@ -38,25 +47,11 @@ class Part(NamedTuple):
 
 
 def parts_of(space: Any, cuts: Cuts) -> tuple[Part, ...]:
-    """A name in `cuts` is a part's own, or else goes to the next part without one."""
-    of_kind("cuts", cuts, Mapping, "{'speed': [-0.5, 0, 0.5]}")
+    of_kind("cuts", cuts, Mapping | pd.DataFrame, "{'speed': [-0.5, 0, 0.5]}")
     parts = {part.place: part for part in _parts(space, "x", ())}
-    new_names = [name for name in cuts if name not in parts]
-    nameless = [
-        part
-        for place, part in parts.items()
-        if place not in cuts and not (part.path and place == part.path[0])
-    ]
-    if len(new_names) != len(nameless):
-        nameless = [part for part in nameless if not part.values]
-    if new_names and len(new_names) != len(nameless):
-        raise ValueError(
-            f"cuts has {_listed(new_names)}, and the observation has "
-            f"{_listed(list(parts))}. Give cuts for each real number, in that order."
-        )
-    places = dict(zip(new_names, (part.place for part in nameless), strict=False))
+    places = _places(list(cuts), parts)
     for name, given in cuts.items():
-        place = places.get(name, name)
+        place = places[name]
         parts[place] = parts[place]._replace(name=str(name), cuts=_checked(name, given))
 
     uncut = [part.name for part in parts.values() if not (part.values or part.cuts)]
@@ -68,6 +63,40 @@ def parts_of(space: Any, cuts: Cuts) -> tuple[Part, ...]:
             f"Try xc.Task(environment, cuts={example})."
         )
     return tuple(parts.values())
+
+
+def _places(names: list[str], parts: dict[str, Part]) -> dict[str, str]:
+    """A name is a part's place or its key, or else goes to the next without a key."""
+    places = {name: name for name in names if name in parts}
+    for name in names:
+        keyed = [place for place, part in parts.items() if name in part.path]
+        if keyed and name not in places:
+            if len(keyed) > 1:
+                raise ValueError(
+                    f"{name} is several numbers. Cut each: {_listed(keyed)}."
+                )
+            places[name] = keyed[0]
+
+    new_names = [name for name in names if name not in places]
+    sizes = Counter(part.path for part in parts.values())
+    with_key = [
+        path
+        for path in sizes
+        if path and isinstance(path[-1], str) and sizes[path] == 1
+    ]
+    nameless = [
+        place
+        for place, part in parts.items()
+        if part.path not in with_key and place not in places.values()
+    ]
+    if len(new_names) != len(nameless):
+        nameless = [place for place in nameless if not parts[place].values]
+    if new_names and len(new_names) != len(nameless):
+        raise ValueError(
+            f"cuts has {_listed(new_names)}, and the observation has "
+            f"{_listed(list(parts))}. Give cuts for each real number, in that order."
+        )
+    return places | dict(zip(new_names, nameless, strict=False))
 
 
 def flat(array: Any) -> Any:
@@ -85,13 +114,14 @@ def _parts(space: Any, place: str, path: tuple[Any, ...]) -> Iterator[Part]:
     has_keys = isinstance(space, spaces.Dict)
     if has_keys or isinstance(space, spaces.Tuple):
         for key, part in space.spaces.items() if has_keys else enumerate(space):
+            of_kind("A Dict's key", key, str | int, "'speed'")
             inner = str(key) if has_keys and not path else f"{place}[{key}]"
             yield from _parts(part, inner, (*path, key))
         return
     ranges = _ranges(space)
     for index, (low, values) in zip(np.ndindex(space.shape), ranges, strict=True):
         name = f"{place}{list(index)}" if len(ranges) > 1 else place
-        yield Part(name, name, path, low, values)
+        yield Part(name, name, path, low, values, dtype=space.dtype.name)
 
 
 def _ranges(space: Any) -> list[tuple[int, int]]:

@@ -12,6 +12,7 @@ To run:
     warn, check_conditions, check_rewards
 To keep:
     kept             itself, out of reach of later edits
+    of_run           itself, as it was made for one run
     identity         all that decides a run's numbers
     facts            what a saved result holds of it
 To show:

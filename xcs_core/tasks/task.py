@@ -101,7 +101,9 @@ class Task:
             raise ValueError(
                 f"XCS needs Discrete actions, and this environment has {actions}."
             )
-        parts = parts_of(environment.observation_space, self.cuts or {})
+        parts = parts_of(
+            environment.observation_space, {} if self.cuts is None else self.cuts
+        )
         max_steps = USUAL_MAX_STEPS
         with suppress(AttributeError):  # only a TimeLimit has it
             max_steps = environment.get_wrapper_attr("_max_episode_steps")
