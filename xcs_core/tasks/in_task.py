@@ -24,7 +24,6 @@ from .task import NoGridError, Task
 from .visits import Visit, visit_to
 
 PROBED_STEPS = 200
-CLOCK_READINGS = ("episode_start_time", "time_queue")  # of RecordEpisodeStatistics
 # The names that a table of steps has already.
 STEP_COLUMNS = """
     run problem phase reward register action internal_action least_error fittest_error
@@ -167,14 +166,16 @@ class InTask:
 
         The steps show the files that it reads, and wash out what earlier use has left.
         """
+        from gymnasium.wrappers import RecordEpisodeStatistics
+
         task = self.task
         with opened(self.maker(), 0) as environment:
             step: Any = visit_to(task, environment, 0, False, inf).step
             outcomes = [step(-1)]
             for move in Random(0).choices(range(len(self.moves)), k=PROBED_STEPS):
                 outcomes.append(step(-1 if any(outcomes[-1][2:]) else move))
-            for name in CLOCK_READINGS:
-                environment.set_wrapper_attr(name, None)
+            for timer in by_value.found(environment, RecordEpisodeStatistics):
+                vars(timer).update(episode_start_time=None, time_queue=None)
             function = callable(task.environment) and task.environment
             state = by_value.fingerprint([function, environment])
         return task.reward_unit, task._parts, state, outcomes
