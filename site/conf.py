@@ -11,7 +11,15 @@ project = "xcs-core"
 html_title = project
 release = __version__
 author = "the xcs-core contributors"
-extensions = ["myst_nb", "finding", "maths", "layout", "downloads", "sliders"]
+extensions = [
+    "myst_nb",
+    "contents",
+    "finding",
+    "maths",
+    "layout",
+    "downloads",
+    "live.pages",
+]
 include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "build", "out"]  # or Sphinx walks through all of them
 root_doc = "README"

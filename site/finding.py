@@ -1,4 +1,4 @@
-"""Finding one's way: contents, anchors for figures and verdicts, words to search by."""
+"""Finding one's way: anchors for figures and verdicts, and words to search by."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
 from xcs_core.notebook.show.of_claims import VERDICT_TYPE
@@ -19,30 +20,6 @@ GREEK = {
     "φ": "phi",
     "θ": "theta",
 }
-TOCTREE = """
-```{{toctree}}
-:hidden:
-:caption: {caption}
-
-{pages}
-```
-"""
-
-
-def add_contents(app: Any, name: str, source: list[str]) -> None:
-    """In the order of the README's table and notebook 00's. GitHub shows no toctree."""
-    if name != app.config.root_doc:
-        return
-    docs = re.findall(r"^\| \[[^]]+\]\((docs/\w+)\.md\)", source[0], re.MULTILINE)
-    overview = (Path(app.srcdir) / "notebooks/00_overview.ipynb").read_text("utf-8")
-    advised = re.findall(r'"\| \[\d\d [^]]+\]\((\w+)\.ipynb\)', overview)
-    parts = {
-        "Findings": docs[:2],
-        "Notebooks": [f"notebooks/{name}" for name in ("00_overview", *advised)],
-        "Manual": [*docs[2:], "CHANGELOG"],
-    }
-    for caption, pages in parts.items():
-        source[0] += TOCTREE.format(caption=caption, pages="\n".join(pages))
 
 
 class MarkNotebook(SphinxTransform):
@@ -78,8 +55,12 @@ class MarkNotebook(SphinxTransform):
         opening = f"{verdict['claim']} ({where})"
         paragraphs = self.document.findall(nodes.paragraph)
         first = next(each for each in paragraphs if each.astext().startswith(opening))
-        self.anchor(first, verdict["claim"].lower())
+        anchor = verdict["claim"].lower()
+        self.anchor(first, anchor)
         first["classes"].append("verdict")
+        # A search puts the main entries of the index before all else.
+        entry = ("single", verdict["claim"], anchor, "main", None)
+        self.document += addnodes.index(entries=[entry])
         number = int(where[5:]) if where.startswith("Fig. ") else 0
         for name in (figure["name"] for figure in figures):
             if name.endswith(f"-fig{number:02}"):
@@ -105,7 +86,6 @@ def add_keywords(_app: Any, tree: nodes.document) -> None:
 
 
 def setup(app: Any) -> None:
-    app.connect("source-read", add_contents)
     app.add_js_file(None, body=f"const GREEK = {json.dumps(GREEK)};")
     app.add_transform(MarkNotebook)
     app.connect("doctree-read", add_keywords)

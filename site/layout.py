@@ -25,11 +25,17 @@ def link_figures(page: BeautifulSoup) -> None:
             image.wrap(link)
 
 
-def lift_verdicts(page: BeautifulSoup) -> None:
-    """A verdict stands right under its figure, and the figure's table after it."""
-    for output in page.select("div.cell_output:has(> p.verdict)"):
-        tables = "> :is(table, div:has(table)):has(~ p.verdict)"
-        output.extend(output.select(f":scope {tables}"))
+def link_verdicts(page: BeautifulSoup) -> None:
+    """Each gets a link to itself, and a copy of its figure for those who follow it."""
+    for verdict in page.select("p.verdict"):
+        if figure_link := verdict.select_one("a[href^='#']"):
+            (figure,) = page.select(f"img[id='{figure_link['href'][1:]}']")
+            copy = {"class": "reminder", "src": str(figure["src"]), "alt": ""}
+            verdict.insert(0, page.new_tag("img", attrs=copy))
+        link = page.new_tag("a", href=f"#{verdict['id']}", title="Link to this verdict")
+        link["class"] = "verdict-link"
+        link.string = "#"
+        verdict.append(link)
 
 
 def hang_code(block: re.Match[str]) -> str:
@@ -54,11 +60,11 @@ def fit(
 ) -> None:
     if "body" in context:
         page = BeautifulSoup(context["body"], "html.parser")
-        for change in (drop_empty_outputs, label_cells, link_figures, lift_verdicts):
+        for change in (drop_empty_outputs, label_cells, link_figures, link_verdicts):
             change(page)
         context["body"] = CODE.sub(hang_code, str(page))
 
 
 def setup(app: Any) -> None:
-    # After the downloads and the sliders are there.
+    # After the downloads and the panels are there.
     app.connect("html-page-context", fit, priority=900)

@@ -54,14 +54,14 @@ class Panel:
         **start: Any,
     ) -> None:
         self._compare = compare
-        self._chart = CHARTS[one_of("chart", chart, CHARTS)]
+        self.chart = one_of("chart", chart, CHARTS)
         self._final_tests = final_tests
         self._slippery_cells = None if slippery_cells is None else list(slippery_cells)
         self._worker = Worker()
         self._problems_done = 0
         self.results: dict[str, Result] = {}
 
-        start.setdefault("runs", 2)
+        start.setdefault("runs", 5)
         start.setdefault("seed", 0)
         self.controls = {name: control(name, value) for name, value in start.items()}
         for each in self.controls.values():
@@ -192,7 +192,7 @@ class Panel:
             show_image(self.picture, picture)
 
     def _draw(self, title: str, results: dict[str, Result]) -> bytes:
-        figure, _ = self._chart(textwrap.fill(title, 72), results)
+        figure, _ = CHARTS[self.chart](textwrap.fill(title, 72), results)
         return as_png(figure)
 
     def _advance(self, task: Task, total: int, problems: int) -> None:
