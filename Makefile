@@ -24,7 +24,7 @@ lab: $(RUNNABLE) ## open the notebooks in JupyterLab
 	$(BIN)/python -m jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_overview.ipynb \
 		--LabApp.app_settings_dir=.jupyter $(ARGS)
 
-site: $(READY) ## build the committed notebooks, their sliders and the docs into build/site
+site: $(READY) ## build the committed notebooks, the docs and the engine for browsers into build/site
 	$(BIN)/python -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir site \
 		--doctree-dir build/doctrees . build/site
 
@@ -40,11 +40,12 @@ test: $(READY) ## run all tests, then check every notebook against its committed
 quick: $(READY) ## run the fast tests only
 	$(BIN)/python -m pytest tests -m "not slow" $(ARGS)
 
-lint: $(READY) ## check style, formatting, types and the layers of imports
+lint: $(READY) ## check style, formatting, types, the layers of imports, and with npm the site's scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	cd site && npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
 benchmark: $(READY) ## time the engine, beside xcsf
 	$(INSTALL) --quiet --constraint requirements.txt --editable ".[benchmark]"

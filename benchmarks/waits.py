@@ -40,6 +40,7 @@ WAITS = {
         f"{INSTALL} && {RUN}",
         f".venv/bin/xcs-core reproduce {PAPERS} --out out",
     ),
+    "site": Wait("make site", f"{INSTALL} && {RUN}", "make site"),
     "test": Wait("make test", f"{INSTALL} && {RUN}", "make test"),
 }
 

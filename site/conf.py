@@ -26,6 +26,7 @@ root_doc = "README"
 html_extra_path = ["index.html"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_context = {"default_mode": "auto"}
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_js_files = ["site.js"]

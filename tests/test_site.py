@@ -1,29 +1,19 @@
-"""The built site in a browser. Without `make site` first, these tests are skipped."""
+"""The built site's pages in a browser."""
 
 import functools
 import http.server
 import re
-import shutil
 import threading
-from pathlib import Path
+from contextlib import contextmanager
 
 import pytest
 
-SITE = Path(__file__).parent.parent / "build/site"
-BROWSER = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))),
-    None,
-)
-PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.glob("[dn]o*/*.html"))
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(
-        not (PAGES and BROWSER),
-        reason="needs Chromium, and the site that `make site` builds",
-    ),
-]
+from .browsing import NEEDS_THE_SITE, PAGES, ROOT, SITE, open_page, page_of, visit
+
+pytestmark = NEEDS_THE_SITE
+
 CUT_OFF = """() => [...document.querySelectorAll('article.bd-article *')]
-    .filter(each => each.checkVisibility() && !each.closest('math'))
+    .filter(each => each.checkVisibility() && !each.closest('math, .live svg'))
     .filter(each => each.getBoundingClientRect().right > innerWidth + 1
         || (getComputedStyle(each).overflowX != 'visible'
             && each.scrollWidth > each.clientWidth + 2))
@@ -33,6 +23,10 @@ SETTLE = """async () => {
     await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);  // observers of size run after the first
 }"""
+IN_SIGHT = """selectors => selectors.every(selector => {
+    const box = document.querySelector(selector)?.getBoundingClientRect();
+    return box?.height && box.top > 0 && box.bottom < innerHeight;
+})"""
 OPEN_ALL = """async () => {
     document.querySelectorAll('article details').forEach(each => each.open = true);
     await new Promise(done => setTimeout(done));  // the toggle events come later
@@ -41,22 +35,24 @@ OPEN_ALL = """async () => {
 
 @pytest.fixture(scope="module")
 def page():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=BROWSER, args=["--disable-background-networking"]
-        )
-        yield browser.new_page(viewport={"width": 1280, "height": 720})
-        browser.close()
+    with open_page() as page:
+        yield page
 
 
-def visit(page, name, width=1280):
-    page.set_viewport_size({"width": width, "height": 720})
-    page.goto((SITE / name).as_uri())
+@contextmanager
+def searching(page, words):
+    """Excerpts need a server."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=SITE)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{server.server_port}/search.html?q={words}")
+        yield
+        server.shutdown()
 
 
 def test_nothing_is_cut_off_on_any_page(page):
     for name in ["README.html", "CHANGELOG.html", *PAGES]:
-        visit(page, name, width=390)
+        visit(page, name, width=360)
         page.evaluate(OPEN_ALL)
         assert page.evaluate(CUT_OFF) == [], f"{name} on a phone"
         page.set_viewport_size({"width": 1280, "height": 720})
@@ -64,45 +60,62 @@ def test_nothing_is_cut_off_on_any_page(page):
         assert page.evaluate(CUT_OFF) == [], name
 
 
-@pytest.mark.parametrize(
-    ("number", "words"),
-    [
-        ("01", "slip 0.9"),
-        ("03", "slip 0.9"),
-        ("04", "slip 0.9"),
-        ("07", "bits 8"),
-        ("08", "bits 8"),
-    ],
-)
-def test_a_slider_works_from_a_file_without_python(page, number, words):
-    visit(page, next(name for name in PAGES if f"/{number}_" in name))
-    shown = page.locator(".frame:visible img")
-    before = shown.get_attribute("src")
-    page.locator(".panel input").press("End")
-    assert words in shown.get_attribute("alt")
-    assert (SITE / "notebooks" / before).read_bytes() != (
-        SITE / "notebooks" / shown.get_attribute("src")
-    ).read_bytes()
-    assert shown.evaluate("image => image.naturalWidth") == 800
-
-
-def test_the_front_page_leads_on_in_its_first_screen_and_a_verdict_has_an_anchor(page):
+def test_the_sidebar_has_the_notebooks_by_number_in_parts_and_every_doc(page):
     visit(page, "README.html")
-    for target in ("report", "scorecard", "00_overview"):
-        assert (
-            page.locator(f"article a[href*='{target}']").first.bounding_box()["y"] < 700
-        )
-    visit(page, "docs/scorecard.html")
-    page.get_by_role("link", name="S12", exact=True).first.click()
-    page.wait_for_function(
-        """['s12', '1999-fig10'].every(name => {
-            const box = document.getElementById(name)?.getBoundingClientRect();
-            return box && box.top + box.height / 2 > 0 && box.bottom < innerHeight;
-        })"""
+    sidebar = page.locator("nav.bd-links")
+    links = sidebar.locator("a").evaluate_all(
+        "all => all.map(each => each.getAttribute('href'))"
     )
-    assert page.locator("#s12 a").get_attribute("href") == "#1999-fig10"
-    assert page.locator("#s12").inner_text().startswith("S12 (Fig. 10)")
-    assert page.locator("a[href$='.png'] > img[id='1999-fig10']").count() == 1
+    notebooks = sorted(ROOT.glob("notebooks/*.ipynb"))
+    assert links[0] == "notebooks/00_overview.html"
+    assert [link for link in links if link.startswith("notebooks/")] == [
+        f"notebooks/{path.stem}.html" for path in notebooks
+    ]
+    assert {f"docs/{path.stem}.html" for path in ROOT.glob("docs/*.md")} <= set(links)
+    firsts = {"The 1999 paper": "01", "The 1998 paper": "06", "Further": "10"}
+    for part, number in firsts.items():
+        first = sidebar.locator(f"p:has-text('{part}') + ul a").first
+        assert first.inner_text().startswith(number)
+    assert page.locator("article a[href$='.html']").first.inner_text() == "Notebook 00"
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize(
+    ("claim", "figure"),
+    [("S12", "1999-fig10"), ("M7", "1998-fig07"), ("M11", "1998-fig10")],
+)
+def test_a_link_to_a_verdict_shows_it_with_its_figure(page, claim, figure, width):
+    visit(page, "docs/scorecard.html", width)
+    page.get_by_role("link", name=claim, exact=True).first.click()
+    anchor = f"#{claim.lower()}"
+    page.wait_for_function(IN_SIGHT, arg=[f"{anchor} img", f"{anchor} ~ p"])
+    verdict = page.locator(anchor)
+    original = page.locator(f"a[href$='.png'] > img[id='{figure}']")
+    assert verdict.inner_text().startswith(f"{claim} (Fig.")
+    assert verdict.locator("img").get_attribute("src") == original.get_attribute("src")
+    assert verdict.locator(".verdict-link").get_attribute("href") == anchor
+    assert page.locator(".reminder:visible").count() == 1
+
+
+def test_a_figures_table_stands_between_it_and_the_verdict(page):
+    visit(page, page_of("03"))
+    output = page.locator(".cell_output:has(#s12)")
+    figure, table, verdict = (
+        output.locator(each).first.bounding_box()["y"]
+        for each in ("img", "table", "#s12")
+    )
+    assert figure < table < verdict
+
+
+@pytest.mark.parametrize("claim", ["S12", "M7", "s1"])
+def test_a_search_for_a_claim_leads_to_its_verdict(page, claim):
+    with searching(page, claim):
+        first = page.locator("ul.search li").first
+        excerpt = first.locator("p.context").inner_text()
+        link = first.locator("a").get_attribute("href")
+    assert link.endswith(f".html#{claim.lower()}")
+    assert excerpt.startswith(f"{claim.upper()} (Fig.")
+    assert "replicated" in excerpt
 
 
 @pytest.mark.parametrize(
@@ -119,16 +132,11 @@ def test_the_front_page_leads_on_in_its_first_screen_and_a_verdict_has_an_anchor
 def test_a_search_finds_greek_letters_by_name_and_quotes_the_prose(
     page, words, found, quoted
 ):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=SITE)
-    # Excerpts need a server.
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        page.goto(f"http://127.0.0.1:{server.server_port}/search.html?q={words}")
+    with searching(page, words):
         result = page.locator(f"ul.search li:has(a[href*='{found}']) p.context")
         excerpt = result.first.inner_text()
         page.locator(f"ul.search a[href*='{found}']").first.click()
         page.locator("article .highlighted").first.wait_for(state="attached")
-        server.shutdown()
     assert len(excerpt) > 50
     assert re.search(quoted, excerpt)
     assert "System Settings" not in excerpt
@@ -137,19 +145,9 @@ def test_a_search_finds_greek_letters_by_name_and_quotes_the_prose(
     assert excerpt[:40] not in " ".join(code.split())
 
 
-def test_a_slider_and_its_picture_agree_after_going_back(page):
-    visit(page, next(name for name in PAGES if "/03_" in name))
-    page.locator(".panel input").press("End")
-    page.locator("a.right-next").click()
-    page.wait_for_url("**/18_*")  # as notebook 00 advises
-    page.go_back()
-    shown = page.locator(".frame:visible img").get_attribute("src")
-    assert shown.endswith(f"_{page.locator('.panel input').input_value()}.png")
-
-
 @pytest.mark.parametrize("number", ["00", "14"])
 def test_a_wide_table_stays_a_table_on_a_desktop(page, number):
-    visit(page, next(name for name in PAGES if f"/{number}_" in name))
+    visit(page, page_of(number))
     page.evaluate(SETTLE)
     assert page.locator("table:visible").count()
     assert not page.locator("table.stacked:visible").count()

@@ -52,7 +52,7 @@ def _slip() -> View:
             "Make it slip",
             {"slip": "0.6", "estimate_noise": "off"},
             "Now six moves in ten slip to one side. XCS learns the way, and then "
-            "loses it: classifiers that ignore most of what it senses take over.",
+            "loses it: classifiers that ignore the walls take over.",
         ),
         Scene(
             "Turn μ on",
@@ -79,7 +79,7 @@ def _memory() -> View:
         Scene(
             "One bit of memory",
             {"memory_bits": "1"},
-            "The two cells with a ? look alike, and need opposite moves. The agent "
+            "The two cells with a ? look alike, and need different moves. The agent "
             "carries one bit, which its classifiers can write and read.",
         ),
         Scene(

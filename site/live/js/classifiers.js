@@ -4,6 +4,8 @@ import { element, shape, withCommas } from "./elements.js";
 import { bearing } from "./maze.js";
 
 const SHOWN = 6;
+const READS = { 0: "if the bit is 0", 1: "if the bit is 1", "#": "with any bit" };
+const WRITES = { 0: "writes 0", 1: "writes 1", "#": "keeps it" };
 const LOOKS = { ".": "empty", T: "obstacle", F: "food" };
 
 /** As the papers write a condition: 0, 1, and # for either. */
@@ -57,7 +59,7 @@ function card(rules, slot, maze, actions) {
     `predicts ${withCommas(rules.prediction[slot])}`,
     `${copies} ${copies === 1 ? "copy" : "copies"}`,
   ];
-  if (written) facts.unshift(`if ${condition.slice(maze.inputBits)}, write ${written}`);
+  if (written) facts.unshift(READS[condition.slice(maze.inputBits)], WRITES[written]);
   const picture = neighbourhood(condition.slice(0, maze.inputBits), move, maze);
   return element("li", {}, picture, ...facts.map((fact) => element("span", {}, fact)));
 }

@@ -1,18 +1,20 @@
-// Time for an animation. It stands still while that is paused, or out of sight.
-
-const LONGEST_FRAME_MILLISECONDS = 100; // a longer gap means that the tab was hidden
+// Time for an animation, in milliseconds. It stands still while that is paused or out of sight.
 
 export class Clock {
   #isPaused = false;
-  #isInSight = true;
+  #isOnScreen = true;
+  #isRunning = false;
+  #now = 0;
+  #lastRead = 0;
   #changes = new EventTarget();
 
   constructor(box) {
     const observer = new IntersectionObserver((entries) => {
-      this.#isInSight = entries.at(-1).isIntersecting;
-      this.#changes.dispatchEvent(new Event("change"));
+      this.#isOnScreen = entries.at(-1).isIntersecting;
+      this.#startOrStop();
     });
     observer.observe(box);
+    document.addEventListener("visibilitychange", () => this.#startOrStop());
   }
 
   get isPaused() {
@@ -21,25 +23,30 @@ export class Clock {
 
   set isPaused(isPaused) {
     this.#isPaused = isPaused;
-    this.#changes.dispatchEvent(new Event("change"));
+    this.#startOrStop();
   }
 
-  /** Wait for at least so long, and return how long it was. */
-  async wait(signal, milliseconds) {
-    let passed = 0;
-    while (passed < milliseconds) {
-      await this.#untilRunning();
-      const before = performance.now();
-      await new Promise(requestAnimationFrame);
+  now() {
+    const read = performance.now();
+    if (this.#isRunning) this.#now += read - this.#lastRead;
+    this.#lastRead = read;
+    return this.#now;
+  }
+
+  /** Wait until the clock is running, and shows this time or a later one. */
+  async until(signal, time) {
+    while (!this.#isRunning || this.now() < time) {
+      await new Promise((wake) => {
+        if (this.#isRunning) setTimeout(wake, time - this.now());
+        else this.#changes.addEventListener("change", wake, { once: true });
+      });
       signal.throwIfAborted();
-      passed += Math.min(performance.now() - before, LONGEST_FRAME_MILLISECONDS);
     }
-    return passed;
   }
 
-  async #untilRunning() {
-    while (this.#isPaused || !this.#isInSight) {
-      await new Promise((wake) => this.#changes.addEventListener("change", wake, { once: true }));
-    }
+  #startOrStop() {
+    this.now();
+    this.#isRunning = this.#isOnScreen && !this.#isPaused && !document.hidden;
+    this.#changes.dispatchEvent(new Event("change"));
   }
 }

@@ -32,6 +32,7 @@ export function bearing([down, right]) {
 export class MazePicture {
   #trail = shape("polyline", { class: "trail" });
   #pointer = shape("path", { class: "pointer", d: "M-0.17,-0.28 0,-0.5 0.17,-0.28Z" });
+  #notes = new Map(); // by aliased cell
   #bit = shape("text", { class: "bit" });
   #agent = shape("g", { class: "agent" }, this.#pointer, shape("circle", { r: 0.29 }), this.#bit);
 
@@ -40,6 +41,10 @@ export class MazePicture {
     const [rows, columns] = maze.size;
     const leaf = shape("path", { class: "leaf", d: "M0,-0.2Q0,-0.42 0.2,-0.4Q0.2,-0.2 0,-0.2Z" });
     const fruit = shape("circle", { class: "food", cy: 0.05, r: 0.27 });
+    for (const cell of maze.aliased) {
+      const [x, y] = centre(cell);
+      this.#notes.set(cell.join(), shape("text", { class: "note", x, y: y - 1 }));
+    }
     const picture = shape(
       "svg",
       {
@@ -51,12 +56,18 @@ export class MazePicture {
       ...[...maze.cells, maze.food].map((cell) => square(cell, "empty")),
       ...maze.aliased.map((cell) => square(cell, "aliased")),
       ...maze.aliased.map((cell) => at(cell, shape("text", { class: "question" }, "?"))),
+      ...this.#notes.values(),
       this.#trail,
       at(maze.food, fruit, leaf),
       this.#agent,
     );
     box.replaceChildren(picture);
     this.#agent.style.visibility = "hidden";
+  }
+
+  /** Above an aliased cell, write the bit with which the agent has stood on it. */
+  noteBit({ cell, register }) {
+    if (register) this.#notes.get(cell.join())?.replaceChildren(`bit ${register}`);
   }
 
   /** The agent at one of a walk's places, with a trail as far as `trailTo`. */

@@ -38,6 +38,8 @@ export class Showing {
     while (!this.log.isComplete) await this.#learn();
     this.stage.chart.draw(this.line, this.log.curves.steps);
     await this.#showClassifiers();
+    for (const place of this.#walks.flatMap(({ places }) => places))
+      this.stage.picture.noteBit(place);
     const walk = this.#walks.at(-1);
     this.#describe(walk);
     this.stage.picture.show(walk.places, 0, walk.places.length);
@@ -58,23 +60,24 @@ export class Showing {
 
   /** Slowly at first, when most is learned. */
   async #learnInTime() {
-    let time = 0;
-    let classifiersDue = 0;
+    const { clock, chart } = this.stage;
+    const started = clock.now();
+    let classifiersDue = started;
     while (!this.log.isComplete) {
       await this.#learn();
-      this.stage.chart.draw(this.line, this.log.curves.steps);
-      if (time >= classifiersDue || this.log.isComplete) {
+      chart.draw(this.line, this.log.curves.steps);
+      if (clock.now() >= classifiersDue || this.log.isComplete) {
         await this.#showClassifiers();
-        classifiersDue = time + CLASSIFIERS_MILLISECONDS;
+        classifiersDue = clock.now() + CLASSIFIERS_MILLISECONDS;
       }
-      const due = RUN_MILLISECONDS * Math.sqrt(this.log.problems / this.experiment.problems);
-      time += await this.#wait(due - time);
+      const share = this.log.problems / this.experiment.problems;
+      await clock.until(this.signal, started + RUN_MILLISECONDS * Math.sqrt(share));
     }
   }
 
   /** The latest test. Once the run is over, its last ones in turn. */
   async #walkOnAndOn() {
-    while (!this.#walks.length) await this.#wait(1);
+    while (!this.#walks.length) await this.#wait(HURRIED_STEP_MILLISECONDS);
     for (;;) {
       const walk = this.#walks.pop();
       this.#walks.unshift(walk);
@@ -89,6 +92,7 @@ export class Showing {
     for (const place of walk.places.slice(0, MOST_STEPS_SHOWN).keys()) {
       this.stage.picture.show(walk.places, place);
       await this.#wait(place ? pace : REST_MILLISECONDS);
+      this.stage.picture.noteBit(walk.places[place]);
     }
     await this.#wait(REST_MILLISECONDS / 2);
   }
@@ -103,7 +107,7 @@ export class Showing {
     this.stage.classifiers.replaceChildren(...cards);
     this.stage.census.textContent =
       `The strongest of ${withCommas(population)} classifiers. ` +
-      "Each says: if the cells around look like this, move that way. A # matches 0 and 1.";
+      "Each says: if the cells around look like this, that move pays so much. A # matches 0 and 1.";
   }
 
   #ask(request, details) {
@@ -111,6 +115,7 @@ export class Showing {
   }
 
   #wait(milliseconds) {
-    return this.stage.clock.wait(this.signal, milliseconds);
+    const { clock } = this.stage;
+    return clock.until(this.signal, clock.now() + milliseconds);
   }
 }
