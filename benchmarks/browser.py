@@ -50,7 +50,7 @@ def open_panel(page: Page, number: str, settings: str = "") -> None:
 
 
 def page_seconds(browser: Browser) -> float:
-    """The CPU time of the pages so far: their workers, their scripts and their drawing."""
+    """The pages' CPU time so far, for their workers, scripts and drawing."""
     session = browser.new_browser_cdp_session()
     processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
     return float(

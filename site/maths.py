@@ -20,6 +20,7 @@ POINTS = 13
 
 def picture(tex: str) -> str:
     drawable = " ".join(tex.split()).replace(r"\frac", r"\dfrac")
+    drawable = drawable.replace(r"\tfrac", r"\frac")  # Matplotlib's is the small one
     drawable = re.sub(r"\\bar (\w)", r"\\bar{\1}", drawable)
     font = FontProperties(size=POINTS, math_fontfamily="stix")
     svg = io.BytesIO()

@@ -76,7 +76,7 @@ def test_the_sidebar_has_the_notebooks_by_number_in_parts_and_every_doc(page):
     for part, number in firsts.items():
         first = sidebar.locator(f"p:has-text('{part}') + ul a").first
         assert first.inner_text().startswith(number)
-    assert page.locator("article a[href$='.html']").first.inner_text() == "Notebook 00"
+    assert page.locator("article p a").first.get_attribute("href") == links[0]
 
 
 @pytest.mark.parametrize("width", [360, 1280])

@@ -62,10 +62,11 @@ def load(app: Any, name: str, data: Any, module: str) -> None:
 
 
 def add_watch(app: Any, body: str) -> str:
+    """After the first paragraph, which says what XCS is."""
     load(app, "front", [describe_view(view) for view in views()], "front-page.js")
     app.add_css_file("watch.css")
     watch = (HERE / "watch.html").read_text("utf-8")
-    return body.replace("</h1>", f"</h1>{watch}", 1)
+    return body.replace("</p>", f"</p>{watch}", 1)
 
 
 def add_panels(app: Any, notebook: Path, body: str) -> str:

@@ -63,14 +63,13 @@ def setup_at(panel: Panel, values: Values) -> Setup:
 def describe(panel: Panel) -> Json:
     controls = controls_of(panel)
     setup = panel.setup()
-    first_learner = setup.learner(next(iter(setup.learners)))
-    world = first_state(first_learner, setup.maze(), setup.schedule).world
+    job = job_for(xc.XCS(), setup.maze(), setup.schedule, seed=0)
     axes = {each.name: each.layouts for each in controls}
     return {
         "chart": panel.chart,
         "controls": [each.as_json() for each in controls],
         "labels": list(setup.learners),
-        "maxSteps": int(world.schedule.max_steps),
+        "maxSteps": job.max_steps,
         "finalTests": setup.schedule.final_tests,
         "yardsticks": _yardsticks(panel, controls),
         "layouts": {key: _layout(panel, controls, at) for key, at in _grid(axes)},

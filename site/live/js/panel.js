@@ -18,6 +18,7 @@ export class Panel {
   #running = null; // an AbortController
   #addressTimer;
   #plot;
+  #runsInTable;
 
   constructor(box, description, address) {
     this.box = box;
@@ -79,6 +80,7 @@ export class Panel {
     this.#report(experiment.refusal ?? "");
     if (!experiment.refusal) {
       this.#plot = new Plot(this.chart, this.description, experiment);
+      this.#runsInTable = undefined;
       this.#show(experiment);
     }
     return experiment;
@@ -107,7 +109,12 @@ export class Panel {
   #show(experiment) {
     const { learners } = this.#plot;
     this.#plot.update();
-    this.#part("scores").replaceChildren(scoresTable(this.description.chart, experiment, learners));
+    const complete = learners.flatMap(({ logs }) => logs.filter((log) => log.isComplete)).length;
+    if (complete !== this.#runsInTable) {
+      const table = scoresTable(this.description.chart, experiment, learners);
+      this.#part("scores").replaceChildren(table);
+      this.#runsInTable = complete;
+    }
     const done = learners.flatMap(({ logs }) => logs.map((log) => log.problems));
     this.box.querySelector("progress").value = mean(done) / experiment.problems;
   }
