@@ -80,7 +80,8 @@ def _memory() -> View:
             "One bit of memory",
             {"memory_bits": "1"},
             "The two cells with a ? look alike, and need different moves. The agent "
-            "carries one bit, which its classifiers can write and read.",
+            "carries one bit, which its classifiers write and read. Above each ? "
+            "stands the bit that it last had there.",
         ),
         Scene(
             "No memory",

@@ -6,7 +6,7 @@ import { Log } from "./log.js";
 import { testWalks } from "./walks.js";
 
 const RUN_MILLISECONDS = 16000;
-const PROBLEMS_AT_ONCE = 20; // their steps must fit in the engine's trace
+const FRAME_MILLISECONDS = 50;
 const CLASSIFIERS_MILLISECONDS = 700;
 const STEP_MILLISECONDS = 260;
 const HURRIED_STEP_MILLISECONDS = 90;
@@ -35,11 +35,11 @@ export class Showing {
   async showEnd() {
     this.stage.caption.textContent = "Learning…";
     await this.#start();
-    while (!this.log.isComplete) await this.#learn();
+    while (!this.log.isComplete) await this.#learn(this.experiment.problems);
     this.stage.chart.draw(this.line, this.log.curves.steps);
     await this.#showClassifiers();
-    for (const place of this.#walks.flatMap(({ places }) => places))
-      this.stage.picture.noteBit(place);
+    const visited = this.#walks.flatMap(({ places }) => places);
+    for (const place of visited) this.stage.picture.noteBit(place);
     const walk = this.#walks.at(-1);
     this.#describe(walk);
     this.stage.picture.show(walk.places, 0, walk.places.length);
@@ -49,9 +49,12 @@ export class Showing {
     await this.#ask("start", this.experiment.job(0, 0, { traced: true }));
   }
 
-  async #learn() {
+  /** Up to so many problems, or as many as the engine's trace is sure to hold. */
+  async #learn(wanted) {
+    const [, traceRows] = this.experiment.layout.memories[0].tables.trace;
     const first = this.log.problems;
-    const until = Math.min(first + PROBLEMS_AT_ONCE, this.experiment.problems);
+    const fitting = first + Math.floor(traceRows / this.view.panel.maxSteps);
+    const until = Math.min(wanted, fitting, this.experiment.problems);
     const rows = await this.#ask("advance", { until });
     const walks = testWalks(rows, await this.#ask("trace"), first, this.view.maze, this.actions);
     this.#walks = [...this.#walks, ...walks].slice(-WALKS_KEPT);
@@ -64,14 +67,15 @@ export class Showing {
     const started = clock.now();
     let classifiersDue = started;
     while (!this.log.isComplete) {
-      await this.#learn();
+      const now = clock.now();
+      const share = ((now - started) / RUN_MILLISECONDS) ** 2;
+      await this.#learn(1 + Math.floor(share * this.experiment.problems));
       chart.draw(this.line, this.log.curves.steps);
-      if (clock.now() >= classifiersDue || this.log.isComplete) {
+      if (now >= classifiersDue || this.log.isComplete) {
         await this.#showClassifiers();
-        classifiersDue = clock.now() + CLASSIFIERS_MILLISECONDS;
+        classifiersDue = now + CLASSIFIERS_MILLISECONDS;
       }
-      const share = this.log.problems / this.experiment.problems;
-      await clock.until(this.signal, started + RUN_MILLISECONDS * Math.sqrt(share));
+      await clock.until(this.signal, now + FRAME_MILLISECONDS);
     }
   }
 
@@ -107,7 +111,7 @@ export class Showing {
     this.stage.classifiers.replaceChildren(...cards);
     this.stage.census.textContent =
       `The strongest of ${withCommas(population)} classifiers. ` +
-      "Each says: if the cells around look like this, that move pays so much. A # matches 0 and 1.";
+      "Each says: if the cells around look like this, that move pays so much. A\u00a0# matches 0 and 1.";
   }
 
   #ask(request, details) {
