@@ -10,6 +10,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from xcs_core.notebook.controls import SLIDERS
+
 # Values that no setting has by chance.
 MARKS: dict[str, float] = {
     "slip": 0.1234501,
@@ -23,6 +25,8 @@ MARKS: dict[str, float] = {
 }
 # These also decide how much is allocated, so their marks lie just past their sliders.
 SIZES = ("population_size", "problems")
+# These choose a random stream. The site holds one for each pair of their usual values.
+STREAMS = ("seed", "runs")
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,8 @@ def read_control(name: str, widget: Any) -> Control:
         start = "on" if widget.value else "off"
         options = {"off": False, "on": True}
         return Control(name, widget.description, "switch", options, start)
+    if name in STREAMS and widget.max > SLIDERS[name][2]:
+        raise ValueError(f"On the site, {name} cannot exceed {SLIDERS[name][2]}.")
     steps = round((widget.max - widget.min) / widget.step)
     values = {round(widget.min + step * widget.step, 10) for step in range(steps + 1)}
     options = {f"{value:g}": value for value in sorted({*values, widget.value})}
