@@ -69,10 +69,10 @@ def webassembly() -> bytes:
 
 def _exporting(state: State, machine: Any) -> Any:
     signature = Reference(numba.typeof(state)), numba.int64
-    options = OPTIONS | {"no_cpython_wrapper": True}
+    options: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
     advance = numba.njit(**options)(ADVANCE[type(state)])
     advance.compile(signature)
-    compiled = advance.overloads[signature]
+    compiled: Any = advance.overloads[signature]
     code = FOR_THIS_MACHINE.sub("", compiled.library.get_llvm_str())
     module = _parse(AGAINST_OPTIMISING.sub("", code), machine)
     function = compiled.fndesc.llvm_func_name

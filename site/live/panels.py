@@ -94,11 +94,11 @@ def _yardsticks(panel: Panel, controls: list[Control]) -> Json:
 
 
 def _layout(panel: Panel, controls: list[Control], values: Values) -> Json:
-    if refusal := _refusal(panel, values):
-        return {"refusal": refusal}
     marks = {
         each.name: each.mark for each in controls if values[each.name] == each.mark
     }
+    if refusal := _refusal(panel, values):
+        return {"refusal": _with_placeholders(refusal, marks)}
     setup = setup_at(panel, values)
     learners = [setup.learner(label) for label in setup.learners]
     maze = setup.maze()
@@ -136,10 +136,12 @@ def _too_small(panel: Panel, controls: list[Control], values: Values) -> Iterato
                 yield {"name": control.name, "option": option, "refusal": refusal}
 
 
-def _with_placeholders(code: str, marks: Values) -> str:
+def _with_placeholders(text: str, marks: Values) -> str:
+    """Code writes a mark as 8001, and a message as 8,001."""
     for name, mark in marks.items():
-        code = re.sub(rf"\b{re.escape(repr(mark))}\b", f"<{name}>", code)
-    return code
+        spellings = "|".join(map(re.escape, (f"{mark}", f"{mark:,}")))
+        text = re.sub(rf"\b({spellings})\b", f"<{name}>", text)
+    return text
 
 
 def _memory(state: State, marks: Values) -> Json:

@@ -22,11 +22,12 @@ export class Experiment {
   /** What the library would say instead of running, if anything. */
   get refusal() {
     const isChosen = ({ name, option }) => this.settings[name] === option;
-    return this.layout.refusal ?? this.layout.tooSmall.find(isChosen)?.refusal;
+    const refusal = this.layout.refusal ?? this.layout.tooSmall.find(isChosen)?.refusal;
+    return refusal && this.#filledIn(refusal);
   }
 
   get python() {
-    return this.layout.code.replace(/<(\w+)>/g, (_, name) => this.settings[name]);
+    return this.#filledIn(this.layout.code);
   }
 
   /** What a worker needs in order to start one run of one learner. */
@@ -37,6 +38,10 @@ export class Experiment {
       stream: xcsEngine.streams[this.numbers.seed][run],
       firstTraced: traced ? 0 : this.problems,
     };
+  }
+
+  #filledIn(text) {
+    return text.replace(/<(\w+)>/g, (_, name) => this.settings[name]);
   }
 }
 
