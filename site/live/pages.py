@@ -37,14 +37,17 @@ def compile_engine() -> bytes:
 
 
 def start_compiling(app: Any) -> None:
-    """While Sphinx reads and writes the pages."""
+    """While Sphinx reads the pages.
+
+    The script must be there before they are written. Its checksum then goes into their
+    links, so that no browser pairs a new page with an old engine from its cache.
+    """
     compiling = ThreadPoolExecutor(1).submit(compile_engine)
 
-    def finish(_app: Any, error: Exception | None) -> None:
-        if error is None:
-            write(app, "engine", engine_script(compiling.result()))
+    def finish(_app: Any, _builder: Any) -> None:
+        write(app, "engine", engine_script(compiling.result()))
 
-    app.connect("build-finished", finish)
+    app.connect("write-started", finish)
 
 
 def write(app: Any, name: str, script: str) -> None:

@@ -37,7 +37,9 @@ function firstMention(article, stems) {
   const mentions = (text) => words.some((word) => spelled(text).includes(spelled(word)));
   const passage = passages.find(mentions) ?? passages[0] ?? "";
   const sentences = passage.split(/(?<=[.?]) /);
-  return sentences.slice(Math.max(sentences.findIndex(mentions), 0)).join(" ");
+  const first = Math.max(sentences.findIndex(mentions), 0);
+  // A last sentence alone says too little.
+  return sentences.slice(Math.min(first, Math.max(sentences.length - 2, 0))).join(" ");
 }
 
 function excerpt(html, stems, anchor) {
