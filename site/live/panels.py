@@ -18,7 +18,7 @@ from xcs_core.checks import AdvisedError
 from xcs_core.mazes import yardstick
 from xcs_core.notebook import Panel
 from xcs_core.notebook.setups import Setup
-from xcs_core.plots.style import distinct_colours
+from xcs_core.plots.style import GREEN, TEAL, colour_of, distinct_colours
 from xcs_core.runs.checking import job_for
 
 from .controls import SIZES, Control, read_control
@@ -106,12 +106,18 @@ def _layout(panel: Panel, controls: list[Control], values: Values) -> Json:
     return {
         "code": _with_placeholders(setup.code(), marks),
         "tooSmall": list(_too_small(panel, controls, values)),
-        "colours": distinct_colours(learners),
+        "colours": _colours(learners),
         "errorThresholds": list(
             {each.error_threshold for each in learners if isinstance(each, xc.XCS)}
         ),
         "memories": [_memory(state, marks) for state in states],
     }
+
+
+def _colours(learners: list[Any]) -> list[str]:
+    """The figures' colours, but no green beside teal: thin lines of them look alike."""
+    has_teal = TEAL in map(colour_of, learners)
+    return distinct_colours(learners, taken=[GREEN] if has_teal else [])
 
 
 def _refusal(panel: Panel, values: Values) -> str:
