@@ -11,13 +11,22 @@ project = "xcs-core"
 html_title = project
 release = __version__
 author = "the xcs-core contributors"
-extensions = ["myst_nb", "finding", "maths", "layout", "downloads", "sliders"]
+extensions = [
+    "myst_nb",
+    "contents",
+    "finding",
+    "maths",
+    "layout",
+    "downloads",
+    "live.pages",
+]
 include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "build", "out"]  # or Sphinx walks through all of them
 root_doc = "README"
 html_extra_path = ["index.html"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_context = {"default_mode": "auto"}
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_js_files = ["site.js"]
