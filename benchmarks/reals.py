@@ -1,4 +1,4 @@
-"""Real numbers: our cuts beside xcsf's hyperrectangles."""
+"""Real numbers: our cuts beside xcsf's hyperrectangles, and beside a Q-table."""
 
 import random
 from importlib.util import find_spec
@@ -9,6 +9,7 @@ import gymnasium
 import numpy as np
 
 import xcs_core as xc
+from studies import search_cartpole
 
 from .tasks import bare_loop, peers_test_rewards, timed
 from .timing import report
@@ -95,3 +96,34 @@ def real_multiplexer() -> None:
         if "xcsf" in learners:
             ratios = np.divide(microseconds["xcsf"], microseconds["xcs-core"])
             report("ratio", f"{np.median(ratios):7.0f}")
+
+
+def cartpole() -> None:
+    """CartPole, with the winners of studies.search_cartpole: ten runs' mean return"""
+    task = xc.Task(gymnasium.make("CartPole-v1"), cuts=search_cartpole.CUTS)
+    shared = {"beta": 0.05, "gamma": 0.97, "exploration_rate": 0.2}
+    xcs = xc.XCS(
+        wildcards=0,
+        ga_threshold=100_000,
+        population_size=6400,
+        accuracy="relative",
+        error_threshold=100,
+        initial_prediction=30_000,
+    ).replace(**shared)
+    table = xc.run(xc.QLearning(), task, xc.Schedule(problems=1), 1).population()
+    # XCS's search could choose where predictions start, and a Q-table starts at 0.
+    trials: dict[str, tuple[Any, Any]] = {
+        "XCS": (xcs, None),
+        "Q-learning": (xc.QLearning(beta=0.1, gamma=0.99), None),
+        "XCS, from predictions near 0": (xcs.replace(initial_prediction=10), None),
+        "Q-learning, with XCS's rates and start": (
+            xc.QLearning().replace(**shared),
+            table.assign(prediction=30),
+        ),
+    }
+    for label, (learner, rules) in trials.items():
+        result = xc.run(
+            learner, task, search_cartpole.SCHEDULE, 10, rules=rules, progress=False
+        )
+        mean, low, high = xc.compare({label: result}).iloc[0, :3]
+        report(label, f"{mean:7.0f} ({low:.0f} to {high:.0f})")

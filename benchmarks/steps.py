@@ -12,7 +12,7 @@ from typing import Any
 
 import xcs_core as xc
 
-from .reals import real_multiplexer
+from .reals import cartpole, real_multiplexer
 from .tasks import frozen_lake, multiplexer
 from .timing import combined, report, time_ours
 from .waits import FIRST_RESULT
@@ -175,6 +175,7 @@ def report_all() -> None:
         the_plain_one,
         multiplexer,
         real_multiplexer,
+        cartpole,
         frozen_lake,
         scaling,
         cores_and_start,

@@ -2,7 +2,7 @@
 
 XCS and a Q-table get the same cuts, and the same number of trials by Optuna's TPE. A
 trial is one run on a seed of its own. Each learner's best trials then get more runs.
-It takes about an hour, goes on where it was stopped, and writes every trial to
+It takes about 45 minutes, goes on where it was stopped, and writes every trial to
 results/search_cartpole.csv.
 """
 

@@ -60,6 +60,7 @@ def corners(draw):
     return place, sizes
 
 
+@pytest.mark.filterwarnings("ignore:Food is up to")
 @settings(SEEDED, max_examples=150)
 @given(learners(), corners())
 def test_every_corner_runs_or_is_refused_by_name(tmp_path_factory, learner, corner):

@@ -24,8 +24,13 @@ def encoder(parts: Sequence[Part]) -> Encode:
     arrays = [(path, *_array_encoding(list(group))) for path, group in groups]
 
     length = len({part.path[0] for part in parts if part.path})
+    first = parts[0]
+    is_discrete = len(parts) == 1 and not (first.path or first.cuts)
+    usual = range(first.low, first.low + first.values * is_discrete)
 
     def encode(observation: Any) -> int:
+        if type(observation) is int and observation in usual:  # the quickest case
+            return observation - usual.start
         bits = 0
         try:
             if (
