@@ -58,10 +58,10 @@ def open_page(**options):
         page.set_default_timeout(120_000)
         page.add_init_script(LISTEN_TO_WORKERS)
         errors = []
-        page.on("pageerror", lambda error: errors.append(error))
+        page.on("pageerror", lambda error: errors.append(f"{page.url}: {error.stack}"))
         yield page
         browser.close()
-    assert errors == []
+    assert not errors, errors
 
 
 def page_of(number):

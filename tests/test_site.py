@@ -27,6 +27,13 @@ IN_SIGHT = """selectors => selectors.every(selector => {
     const box = document.querySelector(selector)?.getBoundingClientRect();
     return box?.height && box.top > 0 && box.bottom < innerHeight;
 })"""
+HAS_ALL_EXCERPTS = """() => {
+    const fetched = performance.getEntriesByType('resource')
+        .filter(each => each.initiatorType === 'fetch');
+    const results = document.querySelectorAll('ul.search li');
+    const summary = document.querySelector('.search-summary')?.textContent ?? '';
+    return summary.includes('finished') && fetched.length >= results.length;
+}"""
 OPEN_ALL = """async () => {
     document.querySelectorAll('article details').forEach(each => each.open = true);
     await new Promise(done => setTimeout(done));  // the toggle events come later
@@ -46,6 +53,7 @@ def searching(page, words):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{server.server_port}/search.html?q={words}")
+        page.wait_for_function(HAS_ALL_EXCERPTS)  # or the server would go too soon
         yield
         server.shutdown()
 
