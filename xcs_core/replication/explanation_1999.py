@@ -10,7 +10,7 @@ from ..mazes.solvers import mean_miss
 from ..results.bootstrap import Floats
 from ..results.log import RunLog
 from ..results.result import Result
-from ..results.rules import sensor_part
+from ..tasks.in_maze import sensor_part
 from ..variants.compiled.xcs import CompiledXCS
 from .claims import MECHANISM, Claim
 from .criteria import FAILS, within

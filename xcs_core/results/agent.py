@@ -14,7 +14,7 @@ from ..engine.layout import NONE, Array
 from ..mazes import Cell, Maze
 from ..mazes.maze import REWARD
 from ..settings import LearnerSettings, Schedule
-from ..tasks.places import Place, maze_or_task, place_of
+from ..tasks.places import Placed, maze_or_task, place_of
 from ..tasks.task import Task
 from .rules import action_symbols, rules_to_frame, steps_to_frame, ternary
 
@@ -59,7 +59,7 @@ class Acts(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agent:
+class Agent(Placed):
     """A learner's settings and rules, and the maze in which it learned them."""
 
     learner: LearnerSettings
@@ -226,14 +226,6 @@ class Agent:
         return self._tidy(
             steps_to_frame(log.steps, log.observed, self.maze, self.learner)
         )
-
-    @property
-    def _place(self) -> Place:
-        return place_of(self.maze)
-
-    @property
-    def _grid(self) -> Maze:
-        return self._place.grid
 
     def _elsewhere(self, given: Any) -> Maze | Task:
         """Another maze or task, if these rules can read it."""

@@ -26,10 +26,8 @@ MEASURED = (
     "run_id",
 )
 
-MARKS = {
-    "steps": "lower_bound",
-    "return": "final_return",
-}  # by score, a column that only it has
+# For each score, a column that only its sweeps have.
+MARKS = {"steps": "lower_bound", "return": "final_return"}
 SIGNIFICANT = 0.05
 TOO_FEW = "; too few runs for p to show a difference"
 

@@ -8,11 +8,10 @@ from ..engine.layout import Array
 from ..limits import PROBLEMS_TIMES_RUNS
 from ..mazes import MOVES, Cell, optimal_moves, payoff_noise, steps_to_food
 from ..settings import action_counts
-from ..tasks.in_maze import MOVE_NAMES
+from ..tasks.in_maze import MOVE_NAMES, sensor_part
 from .agent import Agent
 from .bootstrap import Floats
 from .result import Result, mean_or_nan
-from .rules import sensor_part
 
 NICHE = ["row", "column", "register", "action", "internal_action"]
 

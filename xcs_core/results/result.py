@@ -15,7 +15,7 @@ from .. import checks, limits
 from ..mazes import Maze
 from ..mazes.maze import REWARD
 from ..settings import LearnerSettings, Schedule
-from ..tasks.places import Place, place_of
+from ..tasks.places import Placed
 from ..tasks.task import Task
 from ..version import __version__
 from .agent import Acts, Agent
@@ -29,7 +29,7 @@ SCORED_TESTS = 500
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Placed):
     """Runs of one learner in one maze or task.
 
     `kind` is "fresh", "continued" for runs that began with rules, or "frozen" for tests
@@ -230,14 +230,6 @@ class Result:
             path: the file, in a folder that exists.
         """
         write_archive(path, vars(self))
-
-    @property
-    def _place(self) -> Place:
-        return place_of(self.maze)
-
-    @property
-    def _grid(self) -> Maze:
-        return self._place.grid
 
     def _final_mean(self, column: str, last: int | None = None) -> Floats:
         scored = [self._scored(log.of_tests(column), last) for log in self._logs]

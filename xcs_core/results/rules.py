@@ -97,14 +97,6 @@ def care_and_value(condition: str) -> tuple[int, int]:
     return int(care, 2), int(value, 2)
 
 
-def sensor_part(rules: Array, maze: Maze, memory_bits: int) -> tuple[Array, Array]:
-    """`care` and `value` without register or irrelevant bits, as in `maze.inputs`."""
-    relevant = -1 << maze.noise.irrelevant_bits
-    care = (rules["care"] >> memory_bits) & relevant
-    value = (rules["value"] >> memory_bits) & relevant
-    return care, value
-
-
 def _is_plain(kind: np.dtype[Any]) -> bool:
     """Whether these are a PlainXCS's rules, which may be whatever it makes of them."""
     return "own_origin" in (kind.names or ())

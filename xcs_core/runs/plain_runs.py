@@ -88,9 +88,8 @@ class PlainRunner(Runner):
     def copy_of_variant(self) -> Any:
         variant = deepcopy(self.job.variant)
         vars(variant).update(parameters_of(variant))  # those of its class too
-        with suppress(
-            ValueError
-        ):  # and the globals that it reads, if they can be copied
+        # And the globals that it reads, if they can be copied.
+        with suppress(ValueError):
             variant = by_value.copier(variant, modules_of(variant))()
         return variant
 

@@ -56,8 +56,7 @@ def run(
             rules, job.maze, job.learner, runner_of(job).rule_type()
         )
         if len(given):
-            bits = job.learner.memory_bits
-            job.place.check_conditions(given["care"] >> bits, given["value"] >> bits)
+            job.place.check_conditions(given, job.learner.memory_bits)
         job = replace(job, rules=given)
     must_run = rules is not None or runner_of(job).runs_python
     folder = None if must_run else shared_folder()

@@ -47,13 +47,13 @@ class InMaze:
     def warn(self, gamma: float, error_threshold: float) -> None:
         warn_if_food_is_far(self.grid, gamma, error_threshold)
 
-    def check_conditions(self, care: Array, value: Array) -> None:
+    def check_conditions(self, rules: Array, memory_bits: int) -> None:
         maze = self.grid
-        relevant = care & -1 << maze.noise.irrelevant_bits
+        care, value = sensor_part(rules, maze, memory_bits)
         for cell in np.unique(maze.inputs, return_index=True)[1]:
             # A sensor that errs may read either way.
             unsure = maze._flips[cell].sum() if maze.noise.sensors else 0
-            if np.any((maze.inputs[cell] ^ value) & relevant & ~unsure == 0):
+            if np.any((maze.inputs[cell] ^ value) & care & ~unsure == 0):
                 return
         raise ValueError(
             f"None of these {len(care):,} rules matches any cell of {maze.name}. "
@@ -110,3 +110,11 @@ class InMaze:
     def explain(self, rules: pd.DataFrame, memory_bits: int) -> None:
         # This tells a sensor's third bit from irrelevant bits.
         rules.attrs["sensor_bits"] = self.grid._sensor_bits
+
+
+def sensor_part(rules: Array, maze: Maze, memory_bits: int) -> tuple[Array, Array]:
+    """`care` and `value` without register or irrelevant bits, as in `maze.inputs`."""
+    relevant = -1 << maze.noise.irrelevant_bits
+    care = (rules["care"] >> memory_bits) & relevant
+    value = (rules["value"] >> memory_bits) & relevant
+    return care, value

@@ -100,7 +100,7 @@ class InTask:
     def warn(self, gamma: float, error_threshold: float) -> None:
         pass
 
-    def check_conditions(self, care: Array, value: Array) -> None:
+    def check_conditions(self, rules: Array, memory_bits: int) -> None:
         pass
 
     def check_rewards(self, largest: float) -> None:

@@ -6,9 +6,8 @@ from itertools import product
 
 from .parts import Part
 
-MOST_LISTED_WILDCARDS = (
-    3  # that break a whole number's values up: each doubles the list
-)
+# Each # before a 0 or a 1 doubles the list of a whole number's stretches.
+MOST_LISTED_WILDCARDS = 3
 
 
 def meaning(condition: str, parts: Sequence[Part]) -> str:

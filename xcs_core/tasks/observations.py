@@ -69,7 +69,7 @@ def _array_encoding(parts: list[Part]) -> tuple[int, Encode]:
     )[::-1]
     # Each part's codes, at its place among the bits.
     placed = [
-        [code << shift for code in part.codes] if are_cut else []
+        [code << shift for code in part.codes] if part.cuts else []
         for part, shift in zip(parts, shifts, strict=True)
     ]
 
@@ -83,17 +83,19 @@ def _array_encoding(parts: list[Part]) -> tuple[int, Encode]:
         # So are real numbers, with no call of Python for each.
         if are_cut and not isnan(sum(numbers)):
             return sum(map(getitem, placed, map(bisect_right, edges, numbers)))
-        return sum(map(_code, parts, numbers, shifts))
+        return sum(map(_code, parts, numbers, shifts, edges, placed))
 
     return width, encode
 
 
-def _code(part: Part, number: float, shift: int) -> int:
+def _code(
+    part: Part, number: float, shift: int, edges: list[float], placed: list[int]
+) -> int:
     name, _, _, low, values, cuts, _ = part
     if number != number:
         raise ValueError(f"{name} is NaN")
     if cuts:
-        return part.codes[bisect_right(part.edges, number)] << shift
+        return placed[bisect_right(edges, number)]
     if not low <= number < low + values or number % 1:
         raise ValueError(
             f"{name} must be a whole number from {low} to {low + values - 1}"

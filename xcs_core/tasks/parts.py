@@ -79,11 +79,11 @@ def _places(names: list[str], parts: dict[str, Part]) -> dict[str, str]:
 
     new_names = [name for name in names if name not in places]
     sizes = Counter(part.path for part in parts.values())
-    with_key = [
+    with_key = {
         path
         for path in sizes
         if path and isinstance(path[-1], str) and sizes[path] == 1
-    ]
+    }
     nameless = [
         place
         for place, part in parts.items()

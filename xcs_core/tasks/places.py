@@ -42,6 +42,20 @@ def place_of(maze: Maze | Task) -> Place:
     return InMaze(maze) if isinstance(maze, Maze) else InTask(maze)
 
 
+class Placed:
+    """A result or an agent, which has a maze or a task."""
+
+    maze: Maze | Task
+
+    @property
+    def _place(self) -> Place:
+        return place_of(self.maze)
+
+    @property
+    def _grid(self) -> Maze:
+        return self._place.grid
+
+
 def maze_or_task(given: Any, **options: Any) -> Maze | Task:
     """What a user has given. A task is taken as it is now, whatever is edited later."""
     if callable(given) or hasattr(given, "observation_space"):
